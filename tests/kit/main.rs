@@ -2,6 +2,7 @@
 #![cfg(feature = "sim")]
 
 mod calibrate;
+mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
 mod detect;

@@ -1,5 +1,6 @@
 //! The minesweeper solver against brute force and ms_toollib, and at its limits.
 
+mod deal_and_solve;
 mod oracles;
 
 use std::collections::BTreeMap;

@@ -1,9 +1,6 @@
 //! Snake, played through the binary on both mock kits.
-#![cfg(feature = "sim")]
 
-mod common;
-
-use common::{KITS, Run, achro, scripted};
+use crate::common::{KITS, Run, achro, scripted};
 use serde_json::{Value, json};
 
 const PANEL: &str = "achro-em";

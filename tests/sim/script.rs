@@ -1,11 +1,8 @@
 //! `--script` and `--record`.
-#![cfg(feature = "sim")]
-
-mod common;
 
 use std::fs;
 
-use common::{Finished, KITS, Run, achro, scripted};
+use crate::common::{Finished, KITS, Run, achro, scripted};
 
 fn from_file(kit: &str, arguments: &[&str], script: &[u8]) -> Finished {
     let folder = tempfile::tempdir().unwrap();

@@ -1,9 +1,6 @@
 //! The launcher, the menus, saves, and devices that fail during play.
-#![cfg(feature = "sim")]
 
-mod common;
-
-use common::{KITS, Run, scripted};
+use crate::common::{KITS, Run, scripted};
 use serde_json::{Value, json};
 
 const GAMES: [(&str, &str); 3] = [("snake", "Snake"), ("mines", "Minesweeper"), ("breakout", "Breakout")];

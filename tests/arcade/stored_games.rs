@@ -1,15 +1,12 @@
 //! Games saved in format version 1 open in every later release. Never change the sample; add another beside it.
-#![cfg(feature = "sim")]
 
-mod common;
-
-use common::{KITS, Run};
+use crate::common::{KITS, Run};
 use serde_json::{Value, json};
 
 /// The state on resuming the sample's save for this game and kit, and after playing on.
 fn resumed(game: &str, kit: &str) -> Value {
     let data = tempfile::tempdir().unwrap();
-    std::fs::write(data.path().join("saves.json"), include_str!("data/games-v1/saves.json")).unwrap();
+    std::fs::write(data.path().join("saves.json"), include_str!("../data/games-v1/saves.json")).unwrap();
     let mut run = Run::start(kit, &[game, "--resume", kit, "--data-dir", data.path().to_str().unwrap()]);
     let state = run.state();
     assert_eq!(run.send("key down\nwait 100").state()["status"], "playing");

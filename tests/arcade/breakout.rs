@@ -1,12 +1,8 @@
 //! Breakout, played through the binary on both mock kits.
 
-#![cfg(feature = "sim")]
-
-mod common;
-
 use std::path::Path;
 
-use common::{KITS, Run, scripted};
+use crate::common::{KITS, Run, scripted};
 use serde_json::{Value, json};
 
 const PANEL: &str = "achro-em";
@@ -122,7 +118,8 @@ fn a_map_is_won_by_hand_and_sets_a_record_of_its_own() {
         assert_eq!((&state["status"], &state["bricks"]), (&json!("won"), &json!(0)), "{kit}");
         run.finish().ok();
     }
-    let scores = common::Finished::from(common::achro(&["scores", "--data-dir", data]).output().unwrap()).ok();
+    let scores =
+        crate::common::Finished::from(crate::common::achro(&["scores", "--data-dir", data]).output().unwrap()).ok();
     assert!(scores.contains("easy map ") && scores.contains("easy panel map "), "{scores}");
 }
 

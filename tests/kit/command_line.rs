@@ -1,8 +1,6 @@
 //! What every command shares: wrong calls, help and logging.
 
-mod common;
-
-use common::{Finished, achro};
+use crate::common::{Finished, achro};
 
 fn run(line: &str) -> Finished {
     achro(&line.split(' ').collect::<Vec<_>>()).output().unwrap().into()
@@ -41,7 +39,7 @@ fn help_and_the_version_are_no_errors() {
 #[test]
 #[cfg(feature = "sim")]
 fn the_log_tells_what_a_bug_report_needs() {
-    let logged = common::scripted("achro-em", &["mines", "-v", "--seed", "7"], "");
+    let logged = crate::common::scripted("achro-em", &["mines", "-v", "--seed", "7"], "");
     assert_eq!(logged.stderr, "achro: seed 7; data is kept in memory only\nachro: playing mines, matrix\n");
 }
 

@@ -1,7 +1,4 @@
 //! The mock Achro-EM on a real pseudo-terminal: keys, signals and recording.
-#![cfg(feature = "sim")]
-
-mod common;
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
@@ -9,7 +6,7 @@ use std::os::fd::OwnedFd;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use common::{Finished, achro};
+use crate::common::{Finished, achro};
 use crossbeam_channel::Receiver;
 use nix::sys::signal::{Signal, kill};
 use nix::sys::termios::{LocalFlags, SetArg, tcgetattr, tcsetattr};

@@ -1,15 +1,11 @@
 //! The browser view's server, tested on loopback with no browser. tests/browser/ tests the page.
 
-#![cfg(feature = "sim")]
-
-mod common;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
-use common::{Finished, achro};
+use crate::common::{Finished, achro};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
