@@ -1,22 +1,14 @@
-//! Text as people save and type it: the one place that deals with encodings, line ends and size limits.
+//! Users' input files, with errors that end the command. The decoding itself is shared with the other crates.
 
-use std::fs::File;
-use std::io::{self, BufRead, Read};
 use std::path::Path;
+
+pub use achro_devices::support::{Lines, decode, narrow, parse_size, printable, shown};
 
 use crate::failure::{Failure, Result};
 
 /// Reads a whole input file, refusing one over `limit` bytes. `what` names its kind, as in "a map".
 pub fn read_bytes(path: &Path, what: &str, limit: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes)).map_err(|error| {
-        Failure::usage(format!("{}: cannot read it: {error}. Give the path of {what}.", shown(path)))
-    })?;
-    if bytes.len() > limit {
-        let kib = limit / 1024;
-        return Err(Failure::usage(format!("{}: too large for {what}. The limit is {kib} KiB.", shown(path))));
-    }
-    Ok(bytes)
+    achro_devices::support::read_limited(path, what, limit).map_err(Failure::usage)
 }
 
 /// Reads a text file as [`decode`] gives it.
@@ -27,168 +19,9 @@ pub fn read(path: &Path, what: &str, limit: usize) -> Result<String> {
 /// Like [`read`], for a file with comments: a byte of another encoding becomes U+FFFD, as in [`Lines`].
 #[cfg(feature = "sim")]
 pub fn read_lossy(path: &Path, what: &str, limit: usize) -> Result<String> {
-    let bytes = read_bytes(path, what, limit)?;
-    let mended = || decode(String::from_utf8_lossy(&bytes).as_bytes());
-    decode(&bytes).or_else(mended).ok_or_else(|| not_text(path))
+    achro_devices::support::decode_lossy(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
 }
 
 fn not_text(path: &Path) -> Failure {
     Failure::usage(format!("{}: not UTF-8 or UTF-16 text. Save it as UTF-8.", shown(path)))
-}
-
-/// Decodes UTF-8 or UTF-16, drops the byte-order mark, and turns every kind of line end into `\n`.
-pub fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| -> Option<String> {
-        let (pairs, rest) = bytes.as_chunks();
-        rest.is_empty().then(|| char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect())?
-    };
-    let text: String = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => utf16(u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).ok()?.to_owned(),
-    };
-    // DOS editors and XMODEM pad the end of a file with Ctrl-Z.
-    let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\u{1A}', '\0']);
-    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// Turns what an input method types (full-width letters, digits, commas and spaces) into ASCII.
-pub fn narrow(text: &str) -> String {
-    let narrow_one = |c: char| match c {
-        '\u{FF01}'..='\u{FF5E}' => char::from((c as u32 - 0xFEE0) as u8),
-        '、' => ',',
-        '。' => '.',
-        '\u{A0}' | '\u{3000}' => ' ',
-        _ => c,
-    };
-    text.chars().filter(|c| !matches!(c, '\u{FEFF}' | '\u{200B}')).map(narrow_one).collect()
-}
-
-/// Users' text, safe for a terminal: control characters are spelled out, and a long text is cut.
-pub fn printable(text: &str) -> String {
-    let mut safe = String::new();
-    for (count, c) in text.chars().enumerate() {
-        match c {
-            _ if count == 200 => return safe + "...",
-            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => safe.extend(c.escape_unicode()),
-            _ if c.is_control() => safe.extend(c.escape_default()),
-            _ => safe.push(c),
-        }
-    }
-    safe
-}
-
-/// A path, safe for a terminal.
-pub fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
-}
-
-/// Lines from a pipe or a terminal, each handed over as soon as it is complete.
-pub struct Lines<R> {
-    reader: R,
-    limit: usize,
-    /// Bytes in a code unit, and which of them holds an ASCII character; known after the first read.
-    units: Option<(usize, usize)>,
-    after_return: bool,
-}
-
-impl<R: BufRead> Lines<R> {
-    /// A line over `limit` bytes is an error of kind `InvalidData`; the next read goes on after the limit.
-    pub fn new(reader: R, limit: usize) -> Self {
-        Self { reader, limit, units: None, after_return: false }
-    }
-
-    fn read_line(&mut self) -> io::Result<Option<String>> {
-        let (width, low) = match self.units {
-            Some(units) => units,
-            None => *self.units.insert(match self.reader.fill_buf()? {
-                [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => (2, 0),
-                [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => (2, 1),
-                _ => (1, 0),
-            }),
-        };
-        let mut units = Vec::new();
-        loop {
-            let mut bytes = [0; 2];
-            match self.reader.read_exact(&mut bytes[..width]) {
-                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof && units.is_empty() => return Ok(None),
-                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => break,
-                result => result?,
-            }
-            let unit = u16::from_le_bytes([bytes[low], bytes[1 - low]]);
-            match (unit, std::mem::replace(&mut self.after_return, unit == 0x0D)) {
-                (0x0A, true) => {}
-                (0x0A | 0x0D, _) => break,
-                _ if units.len() == self.limit => {
-                    let message = format!("a line is over the limit of {} characters", self.limit);
-                    return Err(io::Error::new(io::ErrorKind::InvalidData, message));
-                }
-                _ => units.push(unit),
-            }
-        }
-        let line = match width {
-            2 => String::from_utf16_lossy(&units),
-            _ => String::from_utf8_lossy(&units.iter().map(|&unit| unit as u8).collect::<Vec<_>>()).into_owned(),
-        };
-        Ok(Some(line.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}').to_owned()))
-    }
-}
-
-impl<R: BufRead> Iterator for Lines<R> {
-    type Item = io::Result<String>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.read_line().transpose()
-    }
-}
-
-/// Parses `COLUMNSxROWS`, for `--size`.
-pub fn parse_size(text: &str) -> Result<(usize, usize), String> {
-    narrow(text)
-        .split_once(['x', 'X', '×', '*'])
-        .and_then(|(columns, rows)| Some((columns.trim().parse().ok()?, rows.trim().parse().ok()?)))
-        .ok_or_else(|| "write it as COLUMNSxROWS, such as 16x12".to_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn saved_forms() -> Vec<Vec<u8>> {
-        let utf16 = "\u{FEFF}a■\r\nb\r\n".encode_utf16();
-        vec![
-            "a■\nb\n".into(),
-            "\u{FEFF}a■\r\nb\r\n".into(),
-            "a■\rb\r".into(),
-            utf16.clone().flat_map(u16::to_le_bytes).collect(),
-            utf16.clone().flat_map(u16::to_be_bytes).collect(),
-            utf16.skip(1).flat_map(u16::to_le_bytes).collect(),
-        ]
-    }
-
-    #[test]
-    fn every_saved_form_reads_alike() {
-        for bytes in saved_forms() {
-            assert_eq!(decode(&bytes).unwrap(), "a■\nb\n");
-            assert_eq!(Lines::new(&bytes[..], 99).map(Result::unwrap).collect::<Vec<_>>(), ["a■", "b"]);
-        }
-        assert_eq!(decode(b"a\n\x1a\x1a").unwrap(), "a\n");
-        assert_eq!(decode(b"\x89PNG\r\n"), None);
-    }
-
-    #[test]
-    fn an_endless_line_is_refused() {
-        assert!(Lines::new(io::BufReader::new(io::repeat(b'a')), 99).next().unwrap().is_err());
-    }
-
-    #[test]
-    fn typed_forms_become_ascii() {
-        assert_eq!(narrow("ｒ\u{3000}１２，３"), "r 12,3");
-        assert_eq!(parse_size("１６X9"), Ok((16, 9)));
-    }
-
-    #[test]
-    fn control_characters_are_spelled_out() {
-        assert_eq!(printable("a\x1b[2J\n雷"), "a\\u{1b}[2J\\n雷");
-    }
 }

@@ -34,6 +34,8 @@ mod leds;
 pub mod mock;
 mod motor;
 mod screen;
+#[doc(hidden)]
+pub mod support;
 mod switches;
 mod toggle;
 mod touch;

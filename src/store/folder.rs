@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -53,7 +53,7 @@ impl Folder {
             match dir.try_lock() {
                 Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_RETRY),
                 // A file system without locks is still better than none.
-                Ok(()) | Err(TryLockError::Error(_)) => return Ok(Lock { dir }),
+                Ok(()) | Err(TryLockError::Error(_)) => return Ok(Lock { _dir: dir }),
             }
         }
         Err(io::Error::other("another achro keeps its folder locked"))
@@ -89,26 +89,13 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
 
 /// The right to change the folder.
 pub struct Lock {
-    dir: File,
+    _dir: File,
 }
 
 impl Lock {
     /// Leaves `path` with all of its old bytes or all of the new ones, wherever it is interrupted.
     pub fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let draft = path.with_extension("tmp");
-        let _ = fs::remove_file(&draft);
-        // While the old file is open, FAT cannot free its clusters before the new entry is on the disk.
-        let _old = File::open(path);
-        let mut file = File::create_new(&draft)?;
-        if let Err(error) = file.write_all(bytes).and_then(|()| file.sync_all()).and_then(|()| fs::rename(&draft, path))
-        {
-            let _ = fs::remove_file(&draft);
-            return Err(error);
-        }
-        // FAT writes the renamed entry with the file, others with the folder, and some refuse to sync a folder.
-        let _ = file.sync_all();
-        let _ = self.dir.sync_all();
-        Ok(())
+        achro_devices::support::replace_file(path, bytes, "tmp", None)
     }
 
     /// The first free name of the form `FILE.damaged-N`.

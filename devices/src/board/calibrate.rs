@@ -1,11 +1,12 @@
 //! Where the touch calibration is kept.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::fs;
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use super::Board;
+use crate::support::{decode_lossy, replace_file};
 use crate::touch::panel::Panel;
 use crate::touch::{Evdev, Mapping};
 use crate::{Calibration, Device, Error, ErrorKind, Result, Touch};
@@ -76,10 +77,9 @@ fn read(file: &Path, panel: &str) -> Result<Calibration, String> {
     if !fs::metadata(file).is_ok_and(|found| found.is_file() && found.len() <= FILE_LIMIT) {
         return Err("it is not a plain file of at most 4 KiB".into());
     }
-    // All that matters is ASCII, so this reads UTF-16 too.
-    let mut bytes = fs::read(file).map_err(|cause| cause.to_string())?;
-    bytes.retain(|byte| !matches!(byte, 0 | 0xFE | 0xFF));
-    match Calibration::from_text(&String::from_utf8_lossy(&bytes).replace('\u{A0}', " "))? {
+    let bytes = fs::read(file).map_err(|cause| cause.to_string())?;
+    let text = decode_lossy(&bytes).ok_or("it is not text")?;
+    match Calibration::from_text(&text.replace('\u{A0}', " "))? {
         (calibration, name) if name == panel => Ok(calibration),
         (_, name) => Err(format!("it is for the panel \"{}\", and this is \"{panel}\"", name.escape_debug())),
     }
@@ -89,17 +89,8 @@ fn read(file: &Path, panel: &str) -> Result<Calibration, String> {
 fn replace(file: &Path, text: &str) -> io::Result<()> {
     let folder = file.parent().unwrap_or(file);
     fs::DirBuilder::new().recursive(true).mode(0o755).create(folder)?;
-    let draft = file.with_extension(format!("{}.tmp", std::process::id()));
-    let _ = fs::remove_file(&draft);
-    let mut new = File::create_new(&draft)?;
-    // Other users read it, whatever root's umask. FAT has no permissions to set.
-    let _ = new.set_permissions(fs::Permissions::from_mode(0o644));
-    let written = new.write_all(text.as_bytes()).and_then(|()| new.sync_all()).and_then(|()| fs::rename(&draft, file));
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))?;
-    // FAT writes the new name with the file, and other file systems with the folder.
-    let _ = new.sync_all();
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+    // Other users read it, whatever root's umask.
+    replace_file(file, text.as_bytes(), &format!("{}.tmp", std::process::id()), Some(0o644))
 }
 
 fn remove(file: &Path) -> Result<bool> {

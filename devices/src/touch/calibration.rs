@@ -75,8 +75,7 @@ impl Calibration {
     /// The calibration and its panel's name, or what is wrong with the text. Unknown lines are for later releases.
     pub(crate) fn from_text(text: &str) -> Result<(Self, &str), &'static str> {
         let value = |key: &str| {
-            let mut rests =
-                text.split(['\n', '\r', '\u{FEFF}', '\u{1A}']).filter_map(|line| line.trim().strip_prefix(key));
+            let mut rests = text.lines().filter_map(|line| line.trim().strip_prefix(key));
             rests.find(|rest| rest.chars().next().is_none_or(char::is_whitespace)).map(str::trim)
         };
         let edges = |key| {
