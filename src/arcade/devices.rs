@@ -7,15 +7,15 @@ use achro_devices::{Result, Touch, TouchEvent};
 
 use super::beeper::Beeper;
 use super::earliest;
-use super::game::{Look, Panel};
+use super::game::{DisplayKind, Panel};
 use super::hall::Hall;
 
 /// A write that took this long was not skipped, and was on a slow bus.
 const SLOW_WRITE: Duration = Duration::from_millis(3);
 const PANEL_OUTPUTS: usize = 4;
 
-pub fn look_of(board: &Board) -> Look {
-    if board.kind() == BoardKind::AchroEm { Look::Panel } else { Look::Screen }
+pub fn display_of(board: &Board) -> DisplayKind {
+    if board.kind() == BoardKind::AchroEm { DisplayKind::Panel } else { DisplayKind::Screen }
 }
 
 pub struct Devices {
@@ -43,8 +43,8 @@ struct PanelDevices {
 
 impl Devices {
     pub fn open(board: &mut Board) -> Result<Self> {
-        let main = match look_of(board) {
-            Look::Panel => Main::Panel(PanelDevices {
+        let main = match display_of(board) {
+            DisplayKind::Panel => Main::Panel(PanelDevices {
                 dot: board.dot_matrix()?,
                 lcd: board.text_lcd()?,
                 switches: board.push_switches()?,
@@ -53,7 +53,7 @@ impl Devices {
                 next_output: 0,
                 unchecked_outputs: 0,
             }),
-            Look::Screen => {
+            DisplayKind::Screen => {
                 let mut screen = board.screen()?;
                 // Whoever names a bare framebuffer can play on it with a keyboard.
                 let touch = match board.kind() {

@@ -9,7 +9,7 @@ use achro_devices::draw::{Canvas, Rectangle};
 use achro_devices::{DotFrame, LcdText, TouchEvent};
 use serde_json::Value;
 
-use crate::store::Mark;
+use crate::store::Record;
 use crate::ui::Icon;
 
 /// An entry in the list of games.
@@ -24,7 +24,7 @@ pub struct GameKind {
     /// The launcher's picture on the screen. It paints all of a roughly square area.
     pub draw_card: fn(&mut Canvas, Rectangle),
     /// A game with the default options. The arcade calls `start` or `restore` before it shows one.
-    pub new: fn(Look) -> Box<dyn Game>,
+    pub new: fn(DisplayKind) -> Box<dyn Game>,
 }
 
 /// `now` is the game's clock: it never goes back, and stands still during a pause or a stall of the machine.
@@ -69,7 +69,7 @@ pub trait Game {
     fn table(&self) -> String;
 
     /// The result of a finished game, if it may set a record.
-    fn mark(&self) -> Option<Mark>;
+    fn record(&self) -> Option<Record>;
 
     /// The game's own fields of `print state`, as an object.
     #[cfg_attr(not(feature = "sim"), allow(dead_code, reason = "the board build has no scripts"))]
@@ -80,19 +80,19 @@ pub trait Game {
 
     /// Goes on from a snapshot, which may be damaged or come from the other look. Its settings become the next game's.
     /// On an error nothing has changed.
-    fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), Unusable>;
+    fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), RestoreError>;
 }
 
 /// Why a snapshot cannot be played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unusable {
+pub enum RestoreError {
     Damaged,
     /// It is sound, but only the other look can show it.
-    OtherLook,
+    OtherDisplay,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Look {
+pub enum DisplayKind {
     Panel,
     Screen,
 }
@@ -149,7 +149,7 @@ pub enum Input {
     /// Part of a stroke that began on the stage. A pause ends it with `Cancel`.
     Touch(TouchEvent),
     /// One of the game's buttons.
-    Action(Action),
+    Action(GameAction),
 }
 
 impl Input {
@@ -163,7 +163,7 @@ impl Input {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Action {
+pub enum GameAction {
     Hint,
     GiveUp,
     /// Swaps what a tap and a hold do.
@@ -200,13 +200,13 @@ pub struct Button {
     pub icon: Icon,
     /// At most seven letters.
     pub label: &'static str,
-    pub action: Action,
+    pub action: GameAction,
     /// A mode that is switched on.
     pub active: bool,
 }
 
 impl Button {
-    pub const GIVE_UP: Self = Self { icon: Icon::Cross, label: "Give up", action: Action::GiveUp, active: false };
+    pub const GIVE_UP: Self = Self { icon: Icon::Cross, label: "Give up", action: GameAction::GiveUp, active: false };
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

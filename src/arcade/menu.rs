@@ -1,6 +1,6 @@
 //! The menus, as lists of items that either look can show.
 
-use super::game::{Action, GameKind, Status};
+use super::game::{GameAction, GameKind, Status};
 use super::naming::Naming;
 use super::play::{Mode, Play};
 use crate::store::SaveInfo;
@@ -10,10 +10,10 @@ pub const SAVES_A_PAGE: usize = 8;
 
 /// What a button or a menu item does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Command {
+pub enum UiCommand {
     /// The game at this place in the list.
     Launch(usize),
-    Act(Action),
+    Act(GameAction),
     NewGame,
     AskNewGame,
     Leave,
@@ -76,10 +76,10 @@ pub struct Item {
     pub icon: Icon,
     pub label: String,
     pub value: Option<String>,
-    pub command: Command,
+    pub command: UiCommand,
 }
 
-fn item(icon: Icon, label: &str, command: Command) -> Item {
+fn item(icon: Icon, label: &str, command: UiCommand) -> Item {
     Item { icon, label: label.to_owned(), value: None, command }
 }
 
@@ -101,59 +101,62 @@ impl Page {
 
     /// `preferences` tells which are on, in their order. There is always an item.
     pub fn items(&self, play: Option<&Play>, preferences: [bool; 2]) -> Vec<Item> {
-        let back = item(Icon::Left, "Back", Command::Back);
-        let saves = item(Icon::Save, "Saved games", Command::OpenSaves);
+        let back = item(Icon::Left, "Back", UiCommand::Back);
+        let saves = item(Icon::Save, "Saved games", UiCommand::OpenSaves);
         let toggle = |icon, label, preference: Preference| Item {
             value: Some(if preferences[preference as usize] { "on" } else { "off" }.to_owned()),
-            ..item(icon, label, Command::Toggle(preference))
+            ..item(icon, label, UiCommand::Toggle(preference))
         };
         let sound = toggle(Icon::Sound, "Sound", Preference::Sound);
         match (self, play) {
             (Self::Pause, Some(play)) => {
-                let mut items = vec![item(Icon::Play, "Resume", Command::Back)];
+                let mut items = vec![item(Icon::Play, "Resume", UiCommand::Back)];
                 let buttons = if play.mode == Mode::Player { play.game.buttons() } else { Vec::new() };
                 let find = |action| buttons.iter().find(|button| button.action == action);
-                let offered = [Action::Hint, Action::GiveUp].into_iter().filter_map(find);
-                items.extend(offered.map(|button| item(button.icon, button.label, Command::Act(button.action))));
-                items.push(item(Icon::Settings, "Level", Command::OpenLevel));
-                items.extend(play.is_under_way().then(|| item(Icon::Save, "Save", Command::OpenNaming)));
-                items.extend([sound, item(Icon::Again, "New game", Command::AskNewGame)]);
+                let offered = [GameAction::Hint, GameAction::GiveUp].into_iter().filter_map(find);
+                items.extend(offered.map(|button| item(button.icon, button.label, UiCommand::Act(button.action))));
+                items.push(item(Icon::Settings, "Level", UiCommand::OpenLevel));
+                items.extend(play.is_under_way().then(|| item(Icon::Save, "Save", UiCommand::OpenNaming)));
+                items.extend([sound, item(Icon::Again, "New game", UiCommand::AskNewGame)]);
                 items.extend((play.mode == Mode::Player).then_some(saves));
-                items.push(item(Icon::Leave, "Leave", Command::Leave));
+                items.push(item(Icon::Leave, "Leave", UiCommand::Leave));
                 items
             }
             (Self::Level, Some(play)) => {
                 let settings = play.game.settings().into_iter().enumerate();
                 let rows = settings.map(|(index, setting)| Item {
                     value: Some(setting.value),
-                    ..item(Icon::Settings, setting.label, Command::Step(index, 1))
+                    ..item(Icon::Settings, setting.label, UiCommand::Step(index, 1))
                 });
-                rows.chain([item(Icon::Play, "Start", Command::NewGame), back]).collect()
+                rows.chain([item(Icon::Play, "Start", UiCommand::NewGame), back]).collect()
             }
             (Self::ConfirmNewGame, _) => {
-                vec![item(Icon::Again, "New game", Command::NewGame), item(Icon::Play, "Keep playing", Command::Back)]
+                vec![
+                    item(Icon::Again, "New game", UiCommand::NewGame),
+                    item(Icon::Play, "Keep playing", UiCommand::Back),
+                ]
             }
             (Self::Unplugged, _) => {
-                vec![item(Icon::Play, "Go on with keys", Command::Back), item(Icon::Leave, "Leave", Command::Leave)]
+                vec![item(Icon::Play, "Go on with keys", UiCommand::Back), item(Icon::Leave, "Leave", UiCommand::Leave)]
             }
             (Self::Saves { all, first }, _) => {
                 let shown = all.iter().enumerate().skip(*first).take(SAVES_A_PAGE);
                 let named = |(index, save): (usize, &SaveInfo)| {
-                    item(Icon::Play, save.name.as_deref().unwrap_or_default(), Command::OpenSave(index))
+                    item(Icon::Play, save.name.as_deref().unwrap_or_default(), UiCommand::OpenSave(index))
                 };
-                let more = (all.len() > SAVES_A_PAGE).then(|| item(Icon::Right, "More", Command::MoreSaves));
+                let more = (all.len() > SAVES_A_PAGE).then(|| item(Icon::Right, "More", UiCommand::MoreSaves));
                 shown.map(named).chain(more).chain([back]).collect()
             }
             (Self::Save { .. }, _) => {
                 vec![
-                    item(Icon::Play, "Resume", Command::LoadSave),
-                    item(Icon::Delete, "Delete", Command::DeleteSave),
+                    item(Icon::Play, "Resume", UiCommand::LoadSave),
+                    item(Icon::Delete, "Delete", UiCommand::DeleteSave),
                     back,
                 ]
             }
             (Self::Naming(naming), _) => {
                 vec![
-                    item(Icon::Save, if naming.would_replace() { "Replace" } else { "Save" }, Command::StoreSave),
+                    item(Icon::Save, if naming.would_replace() { "Replace" } else { "Save" }, UiCommand::StoreSave),
                     back,
                 ]
             }

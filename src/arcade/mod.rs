@@ -16,9 +16,9 @@ use std::time::Duration;
 
 use achro_devices::Board;
 use devices::Devices;
-use game::Look;
+use game::DisplayKind;
 use hall::Hall;
-pub use hall::{Request, Shaping, cannot_resume};
+pub use hall::{OptionsGiven, Request, cannot_resume};
 
 use crate::failure::Result;
 use crate::session::{Message, Session};
@@ -27,7 +27,7 @@ use crate::store::Store;
 /// Runs the launcher, or just the game in `request`. With `seeded`, nothing stored shapes a game.
 pub fn run(session: &mut Session, store: Store, seeded: bool, request: Option<Request>) -> Result<()> {
     let mut board = session.board()?;
-    let mut hall = Hall::new(devices::look_of(&board), store, session.seed, seeded, request)?;
+    let mut hall = Hall::new(devices::display_of(&board), store, session.seed, seeded, request)?;
     let mut devices = Devices::open(&mut board)?;
     let played = play(session, &board, &mut devices, &mut hall);
     // Saving can take long on a slow card, and the buzzer should not wait for it.
@@ -81,9 +81,9 @@ struct Clock {
 }
 
 impl Clock {
-    fn new(now: Duration, look: Look) -> Self {
+    fn new(now: Duration, look: DisplayKind) -> Self {
         // The slowest FPGA bus takes 170 ms for the LCD and a poll.
-        let tolerance = Duration::from_millis(if look == Look::Panel { 250 } else { 100 });
+        let tolerance = Duration::from_millis(if look == DisplayKind::Panel { 250 } else { 100 });
         Self { last: now, deadline: None, tolerance }
     }
 

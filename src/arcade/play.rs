@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::beeper::Tune;
-use super::game::{Choices, Game, GameKind, Input, Look, Sound, Status, Unusable};
-use crate::store::{Mark, Slot, Store};
+use super::game::{Choices, DisplayKind, Game, GameKind, Input, RestoreError, Sound, Status};
+use crate::store::{Record, Slot, Store};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -23,7 +23,7 @@ pub struct Play {
     /// The clock stands still until the player's next move.
     pub waiting: bool,
     pub ended_at: Option<Duration>,
-    pub best: Option<Mark>,
+    pub best: Option<Record>,
     pub set_record: bool,
     pub tune: Option<Tune>,
     /// Whether the unfinished game in the store is this one.
@@ -97,7 +97,7 @@ impl Play {
     }
 
     /// Whether a new game would count for the same record table. Call `start` or `resume` next.
-    pub fn is_like_the_unfinished_game(&mut self, look: Look, store: &mut Store) -> bool {
+    pub fn is_like_the_unfinished_game(&mut self, look: DisplayKind, store: &mut Store) -> bool {
         let Some(snapshot) = store.load(self.kind.name, Slot::Auto) else { return false };
         let mut unfinished = (self.kind.new)(look);
         self.game.start(0, false, self.clock);
@@ -105,10 +105,10 @@ impl Play {
     }
 
     /// Goes on with a saved game. If that cannot be, nothing has changed, and a damaged save is set aside.
-    pub fn resume(&mut self, slot: Slot, store: &mut Store) -> Result<(), Option<Unusable>> {
+    pub fn resume(&mut self, slot: Slot, store: &mut Store) -> Result<(), Option<RestoreError>> {
         let snapshot = store.load(self.kind.name, slot).ok_or(None)?;
         self.game.restore(snapshot, self.clock).inspect_err(|&why| {
-            if why == Unusable::Damaged {
+            if why == RestoreError::Damaged {
                 store.reject(self.kind.name, slot);
             }
         })?;
@@ -166,8 +166,8 @@ impl Play {
         self.tune = self.tune.max(tune);
         if just_ended {
             let table = self.game.table();
-            let mark = self.game.mark().filter(|&mark| mark != Mark::Score(0));
-            self.set_record = mark.is_some_and(|mark| store.submit(self.kind.name, &table, mark));
+            let record = self.game.record().filter(|&record| record != Record::Score(0));
+            self.set_record = record.is_some_and(|record| store.submit(self.kind.name, &table, record));
             self.best = store.best(self.kind.name, &table);
             self.forget_auto_save(store);
         }

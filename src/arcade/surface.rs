@@ -2,7 +2,7 @@
 
 use achro_devices::draw::{Canvas, Color, Point, Rectangle, text_width};
 
-use super::menu::Command;
+use super::menu::UiCommand;
 use crate::games;
 use crate::ui::widgets::{self, Align, Face};
 use crate::ui::{Icon, Layout, Sides, rect, shapes, theme};
@@ -26,7 +26,7 @@ pub enum Shape {
     Icon(Icon, Color),
     /// Text on a plate that does nothing.
     Plate(Color),
-    Button(Option<Icon>, Face, Command),
+    Button(Option<Icon>, Face, UiCommand),
     /// A game in the launcher, by its place in the list. The text is its record.
     Card(usize, Face),
 }
@@ -42,10 +42,10 @@ impl Widget {
         Self { area, text: text.to_owned(), shape: Shape::Text { line, height, align, color } }
     }
 
-    pub fn command(&self) -> Option<Command> {
+    pub fn command(&self) -> Option<UiCommand> {
         match self.shape {
             Shape::Button(_, _, command) => Some(command),
-            Shape::Card(index, _) => Some(Command::Launch(index)),
+            Shape::Card(index, _) => Some(UiCommand::Launch(index)),
             _ => None,
         }
     }
@@ -59,7 +59,7 @@ impl Widget {
         match self.shape {
             Shape::Plate(ink) => plate((theme::SURFACE, ink), 18),
             Shape::Button(None, face, _) => plate(face.colors(), 18),
-            Shape::Button(Some(icon), face, Command::Step(..) | Command::Erase) => {
+            Shape::Button(Some(icon), face, UiCommand::Step(..) | UiCommand::Erase) => {
                 widgets::button(canvas, area, icon, "", face, behind);
             }
             Shape::Button(Some(icon), face, _) => widgets::button(canvas, area, icon, &self.text, face, behind),
@@ -108,7 +108,7 @@ impl Surface {
         self.shown = widgets;
     }
 
-    pub fn command_at(&self, at: Point) -> Option<Command> {
+    pub fn command_at(&self, at: Point) -> Option<UiCommand> {
         self.shown.iter().find(|widget| widget.area.contains(at))?.command()
     }
 }

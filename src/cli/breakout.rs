@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Options;
 use super::play::{self, PlayArgs};
-use crate::arcade::Shaping;
+use crate::arcade::OptionsGiven;
 use crate::arcade::game::Game;
 use crate::failure::Result;
 use crate::games::breakout::map::Map;
@@ -32,9 +32,9 @@ pub struct Args {
 pub fn run(args: &Args, options: &Options) -> Result<()> {
     let map = args.map.as_deref().map(Map::read).transpose()?;
     let theme = args.theme.as_deref().map(Theme::load).transpose()?.unwrap_or_default();
-    let shaping = Shaping::of(map.is_some() || args.gravity.is_some(), false);
-    play::game(options, &args.play, &KIND, shaping, |look| {
-        let mut game = Breakout::new(look, map, theme);
+    let given = OptionsGiven::of(map.is_some() || args.gravity.is_some(), false);
+    play::game(options, &args.play, &KIND, given, |display| {
+        let mut game = Breakout::new(display, map, theme);
         game.set("gravity", args.gravity.unwrap_or_default().name());
         Ok(Box::new(game))
     })

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::field_options::FieldOptions;
 use super::play::{self, PlayArgs};
 use super::{Options, mines_prompt};
-use crate::arcade::Shaping;
-use crate::arcade::game::Look;
+use crate::arcade::OptionsGiven;
+use crate::arcade::game::DisplayKind;
 use crate::failure::Result;
 use crate::games::mines::layout::Layout;
 use crate::games::mines::level::Level;
@@ -42,18 +42,18 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let spec = args.field.spec()?;
     let layout = args.layout.as_deref().map(Layout::read).transpose()?;
     let skin = args.theme.as_deref().map(Skin::load).transpose()?.unwrap_or_default();
-    let shaping = Shaping::of(spec.is_some() || layout.is_some(), args.no_guess);
+    let given = OptionsGiven::of(spec.is_some() || layout.is_some(), args.no_guess);
     let field = |usual: Level| match layout {
         Some(layout) => Minefield::with_layout(layout),
         None => Minefield::new(spec.unwrap_or(usual.spec()), args.no_guess),
     };
     if args.prompt {
-        args.play.check(shaping)?;
-        return mines_prompt::run(field(Level::Classroom), shaping, args.play.resume.as_deref(), options);
+        args.play.check(given)?;
+        return mines_prompt::run(field(Level::Classroom), given, args.play.resume.as_deref(), options);
     }
-    play::game(options, &args.play, &mines::KIND, shaping, |look: Look| {
-        let mut game = Mines::new(look, skin);
-        game.adopt(&field(Mines::usual_level(look)));
+    play::game(options, &args.play, &mines::KIND, given, |display: DisplayKind| {
+        let mut game = Mines::new(display, skin);
+        game.adopt(&field(Mines::usual_level(display)));
         Ok(Box::new(game))
     })
 }

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Options;
-use crate::arcade::game::Unusable;
-use crate::arcade::{Shaping, cannot_resume};
+use crate::arcade::game::RestoreError;
+use crate::arcade::{OptionsGiven, cannot_resume};
 use crate::failure::{Failure, Result, say, tell};
 use crate::games::mines::KIND;
 use crate::games::mines::prompt::{self, Event};
@@ -25,7 +25,7 @@ struct Sitting {
 }
 
 /// Plays `fresh`, unless there is a game to go on with.
-pub fn run(fresh: Minefield, shaping: Shaping, resume: Option<&str>, options: &Options) -> Result<()> {
+pub fn run(fresh: Minefield, given: OptionsGiven, resume: Option<&str>, options: &Options) -> Result<()> {
     if options.is_replayable() {
         return Err(Failure::usage("The prompt takes its moves from standard input. Leave out --script and --record."));
     }
@@ -33,10 +33,10 @@ pub fn run(fresh: Minefield, shaping: Shaping, resume: Option<&str>, options: &O
     let fresh = Round::new(fresh, options.seed.unwrap_or_else(random::fresh_seed));
     let restored = match resume {
         Some(name) => Some(load(&mut store, Slot::Named(name)).map_err(|why| cannot_resume(&KIND, name, why))?),
-        None if shaping == Shaping::Level || options.seed.is_some() => None,
-        None => {
-            load(&mut store, Slot::Auto).ok().filter(|round| shaping == Shaping::None || round.table() == fresh.table())
-        }
+        None if given == OptionsGiven::Level || options.seed.is_some() => None,
+        None => load(&mut store, Slot::Auto)
+            .ok()
+            .filter(|round| given == OptionsGiven::None || round.table() == fresh.table()),
     };
     let owns_auto_save = restored.is_some() && resume.is_none();
     if owns_auto_save {
@@ -65,10 +65,10 @@ fn lock(sitting: &Mutex<Sitting>) -> MutexGuard<'_, Sitting> {
     sitting.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn load(store: &mut Store, slot: Slot) -> Result<Round, Option<Unusable>> {
+fn load(store: &mut Store, slot: Slot) -> Result<Round, Option<RestoreError>> {
     Round::restore(store.load(KIND.name, slot).ok_or(None)?, Duration::ZERO).ok_or_else(|| {
         store.reject(KIND.name, slot);
-        Some(Unusable::Damaged)
+        Some(RestoreError::Damaged)
     })
 }
 
@@ -84,7 +84,7 @@ impl Sitting {
             self.store.delete(KIND.name, Slot::Auto);
         }
         let table = self.round.table();
-        if let Some(time) = self.round.mark().filter(|&time| self.store.submit(KIND.name, &table, time)) {
+        if let Some(time) = self.round.record().filter(|&time| self.store.submit(KIND.name, &table, time)) {
             tell(format!("{time} is a new record for {table}."));
         }
     }

@@ -1,8 +1,8 @@
 //! What the launcher and every game's command share.
 
 use super::Options;
-use crate::arcade::game::{Game, GameKind, Look};
-use crate::arcade::{self, Request, Shaping};
+use crate::arcade::game::{DisplayKind, Game, GameKind};
+use crate::arcade::{self, OptionsGiven, Request};
 use crate::failure::{Failure, Result};
 use crate::session::{self, Purpose};
 use crate::store::Store;
@@ -21,8 +21,8 @@ pub struct PlayArgs {
 }
 
 impl PlayArgs {
-    pub fn check(&self, shaping: Shaping) -> Result<()> {
-        if shaping != Shaping::None && self.resume.is_some() {
+    pub fn check(&self, given: OptionsGiven) -> Result<()> {
+        if given != OptionsGiven::None && self.resume.is_some() {
             return Err(Failure::usage(
                 "A saved game has its own field. Give --resume without options that shape a new one.",
             ));
@@ -40,14 +40,11 @@ pub fn game(
     options: &Options,
     args: &PlayArgs,
     kind: &'static GameKind,
-    shaping: Shaping,
-    make: impl FnOnce(Look) -> Result<Box<dyn Game>>,
+    given: OptionsGiven,
+    make: impl FnOnce(DisplayKind) -> Result<Box<dyn Game>>,
 ) -> Result<()> {
-    args.check(shaping)?;
-    start(
-        options,
-        Some(Request { kind, make: Box::new(make), shaping, resume: args.resume.as_deref(), demo: args.demo }),
-    )
+    args.check(given)?;
+    start(options, Some(Request { kind, make: Box::new(make), given, resume: args.resume.as_deref(), demo: args.demo }))
 }
 
 fn start(options: &Options, request: Option<Request>) -> Result<()> {

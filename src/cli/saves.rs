@@ -15,7 +15,7 @@ const NAME_LIMIT: usize = 100;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    command: Option<SavesCommand>,
     /// Look only at this game's saves
     #[arg(long, global = true)]
     game: Option<String>,
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum SavesCommand {
     /// Copy the unfinished game to a named save
     Keep { name: String },
     /// Give a save another name
@@ -40,19 +40,19 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     check_store(&store)?;
     args.game.as_deref().map_or(Ok(()), |game| check_game(&saves, game))?;
     saves.retain(|save| args.game.as_ref().is_none_or(|game| *game == save.game));
-    let (done, report) = match &args.action {
+    let (done, report) = match &args.command {
         None => return list(&saves, args.json),
-        Some(Action::Keep { name }) => {
+        Some(SavesCommand::Keep { name }) => {
             let game = game_of(&saves, None)?;
             check_new_name(&saves, game, name)?;
             (store.keep(game, name), format!("Kept the unfinished game of {} as {}.", printable(game), quoted(name)))
         }
-        Some(Action::Rename { old, new }) => {
+        Some(SavesCommand::Rename { old, new }) => {
             let game = game_of(&saves, Some(old))?;
             check_new_name(&saves, game, new)?;
             (store.rename(game, old, new), format!("Renamed {} to {}.", quoted(old), quoted(new)))
         }
-        Some(Action::Delete { name }) => {
+        Some(SavesCommand::Delete { name }) => {
             (store.delete(game_of(&saves, Some(name))?, Slot::Named(name)), format!("Deleted {}.", quoted(name)))
         }
     };

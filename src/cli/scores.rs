@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Options;
 use crate::failure::{Failure, Result, say};
-use crate::store::{self, Mark, Store, Table};
+use crate::store::{self, Record, Store, Table};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -27,19 +27,19 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     for (index, table) in tables.iter().enumerate() {
         let gap = if index == 0 { "" } else { "\n" };
         say(format!("{gap}{}, {}", printable(&table.game), printable(&table.table)))?;
-        for (place, mark) in (1..).zip(table.marks()) {
-            say(format!("{place:4}. {mark:>8}"))?;
+        for (place, record) in (1..).zip(table.records()) {
+            say(format!("{place:4}. {record:>8}"))?;
         }
     }
     Ok(())
 }
 
 fn to_json(table: &Table) -> Value {
-    let marks = table.marks().map(|mark| match mark {
-        Mark::Score(score) => json!({ "score": score }),
-        Mark::Millis(millis) => json!({ "millis": millis }),
+    let records = table.records().map(|record| match record {
+        Record::Score(score) => json!({ "score": score }),
+        Record::Millis(millis) => json!({ "millis": millis }),
     });
-    json!({ "game": table.game, "table": table.table, "best": Value::Array(marks.collect()) })
+    json!({ "game": table.game, "table": table.table, "best": Value::Array(records.collect()) })
 }
 
 /// The store of a command that is of no use without a folder.

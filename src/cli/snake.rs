@@ -2,7 +2,7 @@
 
 use super::Options;
 use super::play::{self, PlayArgs};
-use crate::arcade::Shaping;
+use crate::arcade::OptionsGiven;
 use crate::failure::Result;
 use crate::games::snake::field::Size;
 use crate::games::snake::speed::Speed;
@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args, options: &Options) -> Result<()> {
     let (size, speed) = (args.size, args.step_ms);
-    play::game(options, &args.play, &KIND, Shaping::of(size.is_some(), speed.is_some()), move |look| {
-        Ok(Box::new(SnakeGame::new(look, size.unwrap_or(Size::STANDARD), speed.unwrap_or(Speed::NORMAL))))
+    play::game(options, &args.play, &KIND, OptionsGiven::of(size.is_some(), speed.is_some()), move |display| {
+        Ok(Box::new(SnakeGame::new(display, size.unwrap_or(Size::STANDARD), speed.unwrap_or(Speed::NORMAL))))
     })
 }

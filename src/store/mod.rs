@@ -7,17 +7,17 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-mod folder;
+mod directory;
+mod json_file;
 mod saves;
 mod scores;
-mod shelf;
 #[cfg(test)]
 mod tests;
 
-use folder::Folder;
+use directory::Directory;
+use json_file::JsonFile;
 pub use saves::{SaveInfo, Slot};
-pub use scores::{Mark, Table};
-use shelf::Shelf;
+pub use scores::{Record, Table};
 
 /// `$XDG_DATA_HOME/achro`, else `~/.local/share/achro`.
 pub fn default_dir() -> Option<PathBuf> {
@@ -37,36 +37,36 @@ struct Setting {
 }
 
 pub struct Store {
-    folder: Folder,
-    settings: Shelf<Setting>,
-    scores: Shelf<Table>,
-    saves: Shelf<saves::Save>,
+    directory: Directory,
+    settings: JsonFile<Setting>,
+    scores: JsonFile<Table>,
+    saves: JsonFile<saves::Save>,
 }
 
 impl Store {
     /// A store in `dir`, or in memory only. A file is read when first needed, and made when first written.
     pub fn open(dir: Option<PathBuf>) -> Self {
         Self {
-            folder: Folder::new(dir),
-            settings: Shelf::new("settings.json"),
-            scores: Shelf::new("scores.json"),
-            saves: Shelf::new("saves.json"),
+            directory: Directory::new(dir),
+            settings: JsonFile::new("settings.json"),
+            scores: JsonFile::new("scores.json"),
+            saves: JsonFile::new("saves.json"),
         }
     }
 
     /// Whether a file could not be read or written, so that answers may lack what it holds.
     pub fn has_failed(&self) -> bool {
-        self.folder.has_failed()
+        self.directory.has_failed()
     }
 
     pub fn setting(&mut self, key: &str) -> Option<String> {
-        let settings = self.settings.entries(&self.folder);
+        let settings = self.settings.entries(&self.directory);
         settings.iter().find(|setting| setting.key == key).map(|setting| setting.value.clone())
     }
 
     pub fn set_setting(&mut self, key: &str, value: &str) {
         let (key, value) = (key.to_owned(), value.to_owned());
-        self.settings.change(&self.folder, move |settings| {
+        self.settings.change(&self.directory, move |settings| {
             settings.retain(|setting| setting.key != key);
             settings.push(Setting { key: key.clone(), value: value.clone() });
             true
@@ -77,8 +77,8 @@ impl Store {
 impl Drop for Store {
     /// A last try for what the disk refused earlier.
     fn drop(&mut self) {
-        self.settings.catch_up(&self.folder);
-        self.scores.catch_up(&self.folder);
-        self.saves.catch_up(&self.folder);
+        self.settings.catch_up(&self.directory);
+        self.scores.catch_up(&self.directory);
+        self.saves.catch_up(&self.directory);
     }
 }

@@ -64,7 +64,7 @@ impl Store {
         let Ok(state) = RawValue::from_string(state.to_string()) else { return false };
         let key = Key::new(game, slot);
         let save = Save { game: key.0.clone(), name: key.1.clone(), summary: summary.to_owned(), state };
-        self.saves.change(&self.folder, move |saves| {
+        self.saves.change(&self.directory, move |saves| {
             key.remove(saves);
             saves.push(save.clone());
             true
@@ -72,7 +72,7 @@ impl Store {
     }
 
     pub fn load(&mut self, game: &str, slot: Slot) -> Option<Value> {
-        let saves = self.saves.fresh_entries(&self.folder);
+        let saves = self.saves.fresh_entries(&self.directory);
         let state = serde_json::from_str(saves[Key::new(game, slot).find(saves)?].state.get());
         state.inspect_err(|_| self.reject(game, slot)).ok()
     }
@@ -80,7 +80,7 @@ impl Store {
     /// Returns whether there was such a save, and it is gone for good.
     pub fn delete(&mut self, game: &str, slot: Slot) -> bool {
         let key = Key::new(game, slot);
-        self.holds(&key) && self.saves.change(&self.folder, move |saves| key.remove(saves))
+        self.holds(&key) && self.saves.change(&self.directory, move |saves| key.remove(saves))
     }
 
     /// Takes out a save that its game found damaged. A copy of the file as it was is set aside.
@@ -94,7 +94,7 @@ impl Store {
     /// Gives a save another name. Returns false, and replaces nothing, if that name is taken.
     pub fn rename(&mut self, game: &str, old: &str, new: &str) -> bool {
         let (old, new) = (Key::new(game, Slot::Named(old)), Key::new(game, Slot::Named(new)));
-        self.saves.change(&self.folder, move |saves| {
+        self.saves.change(&self.directory, move |saves| {
             let (Some(index), None) = (old.find(saves), new.find(saves)) else { return false };
             saves[index].name = new.1.clone();
             true
@@ -104,7 +104,7 @@ impl Store {
     /// Copies the unfinished game to a named save. Returns false, and replaces nothing, if that name is taken.
     pub fn keep(&mut self, game: &str, name: &str) -> bool {
         let (unfinished, new) = (Key::new(game, Slot::Auto), Key::new(game, Slot::Named(name)));
-        self.saves.change(&self.folder, move |saves| {
+        self.saves.change(&self.directory, move |saves| {
             let (Some(index), None) = (unfinished.find(saves), new.find(saves)) else { return false };
             saves.push(Save { name: new.1.clone(), ..saves[index].clone() });
             true
@@ -115,10 +115,10 @@ impl Store {
     pub fn saves(&mut self) -> Vec<SaveInfo> {
         let info =
             |save: &Save| SaveInfo { game: save.game.clone(), name: save.name.clone(), summary: save.summary.clone() };
-        self.saves.fresh_entries(&self.folder).iter().map(info).collect()
+        self.saves.fresh_entries(&self.directory).iter().map(info).collect()
     }
 
     fn holds(&mut self, key: &Key) -> bool {
-        key.find(self.saves.fresh_entries(&self.folder)).is_some()
+        key.find(self.saves.fresh_entries(&self.directory)).is_some()
     }
 }

@@ -6,17 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::Store;
 
-/// How many marks a table keeps.
+/// How many records a table keeps.
 const PLACES: usize = 10;
 
 /// A game's result. A higher score or a lower time is better.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
+pub enum Record {
     Score(u32),
     Millis(u32),
 }
 
-impl fmt::Display for Mark {
+impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Score(score) => score.fmt(f),
@@ -32,7 +32,7 @@ enum Unit {
     Millis,
 }
 
-/// The best marks of one way to play a game, such as a level.
+/// The best records of one way to play a game, such as a level.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Table {
     pub game: String,
@@ -42,11 +42,11 @@ pub struct Table {
 }
 
 impl Table {
-    /// The marks, best first.
-    pub fn marks(&self) -> impl Iterator<Item = Mark> {
+    /// The records, best first.
+    pub fn records(&self) -> impl Iterator<Item = Record> {
         self.best.iter().copied().map(match self.unit {
-            Unit::Score => Mark::Score,
-            Unit::Millis => Mark::Millis,
+            Unit::Score => Record::Score,
+            Unit::Millis => Record::Millis,
         })
     }
 
@@ -72,18 +72,18 @@ impl Table {
 }
 
 impl Store {
-    pub fn best(&mut self, game: &str, table: &str) -> Option<Mark> {
-        self.table(game, table)?.marks().next()
+    pub fn best(&mut self, game: &str, table: &str) -> Option<Record> {
+        self.table(game, table)?.records().next()
     }
 
-    /// Enters `mark` in a table, and tells whether it is the new best. A tie is not.
-    pub fn submit(&mut self, game: &str, table: &str, mark: Mark) -> bool {
-        let (unit, value) = match mark {
-            Mark::Score(value) => (Unit::Score, value),
-            Mark::Millis(value) => (Unit::Millis, value),
+    /// Enters `record` in a table, and tells whether it is the new best. A tie is not.
+    pub fn submit(&mut self, game: &str, table: &str, record: Record) -> bool {
+        let (unit, value) = match record {
+            Record::Score(value) => (Unit::Score, value),
+            Record::Millis(value) => (Unit::Millis, value),
         };
         let first = Table { game: game.to_owned(), table: table.to_owned(), unit, best: vec![value] };
-        self.scores.change(&self.folder, move |tables| {
+        self.scores.change(&self.directory, move |tables| {
             let same = |held: &&mut Table| held.game == first.game && held.table == first.table && held.unit == unit;
             let Some(held) = tables.iter_mut().find(same) else {
                 tables.push(first.clone());
@@ -94,19 +94,19 @@ impl Store {
         });
         // Judged after the merge, since another copy may have done better meanwhile.
         self.table(game, table).is_some_and(|table| {
-            let mut marks = table.marks();
-            marks.next() == Some(mark) && marks.next() != Some(mark)
+            let mut records = table.records();
+            records.next() == Some(record) && records.next() != Some(record)
         })
     }
 
     /// Every table, in the order in which they were first played.
     pub fn tables(&mut self) -> Vec<Table> {
-        self.scores.fresh_entries(&self.folder).iter().map(Table::ranked).collect()
+        self.scores.fresh_entries(&self.directory).iter().map(Table::ranked).collect()
     }
 
     fn table(&mut self, game: &str, table: &str) -> Option<Table> {
         self.scores
-            .entries(&self.folder)
+            .entries(&self.directory)
             .iter()
             .rfind(|held| held.game == game && held.table == table)
             .map(Table::ranked)

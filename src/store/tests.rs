@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
 
-use super::Mark::{Millis, Score};
+use super::Record::{Millis, Score};
 use super::Slot::{Auto, Named};
 use super::*;
 
@@ -126,12 +126,12 @@ fn a_table_keeps_its_ten_best() {
     assert_eq!([5, 9, 9, 2].map(|n| store.submit("a", "score", Score(n))), [true, true, false, false]);
     assert_eq!([5, 9, 2, 2].map(|n| store.submit("a", "time", Millis(n))), [true, false, true, false]);
     assert!((10..30).all(|n| store.submit("a", "score", Score(n))));
-    assert!(store.tables()[0].marks().eq((20..30).rev().map(Score)));
+    assert!(store.tables()[0].records().eq((20..30).rev().map(Score)));
     assert_eq!(format!("{} {}", Score(1200), Millis(12_399)), "1200 12.3 s");
 }
 
 #[test]
-fn marks_out_of_order_are_ranked() {
+fn records_out_of_order_are_ranked() {
     let dir = folder_of(|name| sample_file(name).replace("[41,12,3]", "[3,41,12]").into());
     assert_eq!(open(&dir).best("snake", "7x10"), Some(Score(41)));
     assert!(!open(&dir).submit("snake", "7x10", Score(40)));
@@ -181,7 +181,7 @@ fn running_copies_lose_no_record() {
         }
     });
     drop(copies);
-    assert!(open(&dir).tables()[0].marks().eq((2..12).rev().map(Score)));
+    assert!(open(&dir).tables()[0].records().eq((2..12).rev().map(Score)));
     assert_eq!(open(&dir).saves().len(), 12);
 }
 
@@ -268,7 +268,7 @@ fn a_rejected_save_is_set_aside_and_the_others_stay() {
 #[test]
 fn newer_and_oversized_files_are_left_untouched() {
     let newer = br#"{"entries": {"shape": "new"}, "version": 2}"#.to_vec();
-    for (bytes, cause) in [(newer, "newer achro"), (vec![b' '; folder::LIMIT + 1], "4 MiB")] {
+    for (bytes, cause) in [(newer, "newer achro"), (vec![b' '; directory::LIMIT + 1], "4 MiB")] {
         let dir = folder_of(|_| bytes.clone());
         let mut store = open(&dir);
         assert!(!play(&mut store));
@@ -284,7 +284,7 @@ fn newer_and_oversized_files_are_left_untouched() {
 fn an_oversized_save_is_refused_and_blocks_nothing() {
     let dir = sample();
     let mut store = open(&dir);
-    assert!(!store.save("sample", Auto, "", json!("x".repeat(folder::LIMIT))));
+    assert!(!store.save("sample", Auto, "", json!("x".repeat(directory::LIMIT))));
     assert_one_warning("4 MiB");
     assert!(play(&mut store));
     assert_sample(&mut open(&dir));

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Hall, Shaping};
-use crate::arcade::game::{Input, Unusable};
-use crate::arcade::menu::{Command, Menu, Page, SAVES_A_PAGE};
+use super::{Hall, OptionsGiven};
+use crate::arcade::game::{Input, RestoreError};
+use crate::arcade::menu::{Menu, Page, SAVES_A_PAGE, UiCommand};
 use crate::arcade::naming::Naming;
 use crate::arcade::play::{Mode, Play};
 use crate::games;
@@ -13,36 +13,36 @@ use crate::store::{SaveInfo, Slot};
 const NOTICE_TIME: Duration = Duration::from_secs(2);
 
 impl Hall {
-    pub(super) fn obey(&mut self, command: Command) {
+    pub(super) fn obey(&mut self, command: UiCommand) {
         self.changed = true;
         match command {
-            Command::Launch(index) => {
+            UiCommand::Launch(index) => {
                 self.launcher.iter_mut().for_each(|launcher| launcher.cursor = index);
-                self.open_game(self.new_play(index, Mode::Player), Shaping::None);
+                self.open_game(self.new_play(index, Mode::Player), OptionsGiven::None);
             }
-            Command::Act(action) => {
+            UiCommand::Act(action) => {
                 self.close_menus();
                 self.give_to_game(Input::Action(action));
             }
-            Command::AskNewGame if self.play.as_ref().is_some_and(Play::is_under_way) => {
+            UiCommand::AskNewGame if self.play.as_ref().is_some_and(Play::is_under_way) => {
                 self.open_menu(Page::ConfirmNewGame);
             }
-            Command::AskNewGame | Command::NewGame => self.new_game(),
-            Command::Leave if self.launcher.is_some() && self.play.is_some() => self.show_launcher(),
-            Command::Leave => self.left = true,
-            Command::Back => {
+            UiCommand::AskNewGame | UiCommand::NewGame => self.new_game(),
+            UiCommand::Leave if self.launcher.is_some() && self.play.is_some() => self.show_launcher(),
+            UiCommand::Leave => self.left = true,
+            UiCommand::Back => {
                 self.change_view();
                 self.menus.pop();
             }
-            Command::OpenPause => self.open_menu(Page::Pause),
-            Command::OpenLevel => self.open_menu(Page::Level),
-            Command::OpenOptions => self.open_menu(Page::Options),
-            Command::Toggle(preference) => {
+            UiCommand::OpenPause => self.open_menu(Page::Pause),
+            UiCommand::OpenLevel => self.open_menu(Page::Level),
+            UiCommand::OpenOptions => self.open_menu(Page::Options),
+            UiCommand::Toggle(preference) => {
                 let on = &mut self.preferences[preference as usize];
                 *on = !*on;
                 self.store.set_setting(preference.key(), if *on { "on" } else { "off" });
             }
-            Command::Step(index, direction) => {
+            UiCommand::Step(index, direction) => {
                 // Holding on speeds up, since a field can have thousands of mines.
                 let step = match self.held.as_ref().map_or(0, |held| held.repeats) {
                     0..15 => 1,
@@ -55,21 +55,21 @@ impl Hall {
         }
     }
 
-    fn obey_about_saves(&mut self, command: Command) {
+    fn obey_about_saves(&mut self, command: UiCommand) {
         match (command, self.menus.last_mut().map(|menu| &mut menu.page)) {
-            (Command::OpenSaves, _) => self.open_saves(),
-            (Command::MoreSaves, Some(Page::Saves { all, first })) => {
+            (UiCommand::OpenSaves, _) => self.open_saves(),
+            (UiCommand::MoreSaves, Some(Page::Saves { all, first })) => {
                 *first = Some(*first + SAVES_A_PAGE).filter(|&next| next < all.len()).unwrap_or(0);
                 self.menus.last_mut().into_iter().for_each(|menu| menu.cursor = 0);
             }
-            (Command::OpenSave(index), Some(Page::Saves { all, .. })) => {
+            (UiCommand::OpenSave(index), Some(Page::Saves { all, .. })) => {
                 let SaveInfo { game, name, summary } = &all[index];
                 if let Some(kind) = games::ALL.iter().find(|kind| kind.name == game) {
                     let page = Page::Save { kind, name: name.clone().unwrap_or_default(), summary: summary.clone() };
                     self.open_menu(page);
                 }
             }
-            (Command::LoadSave, Some(Page::Save { kind, name, .. })) => {
+            (UiCommand::LoadSave, Some(Page::Save { kind, name, .. })) => {
                 let (kind, name) = (*kind, name.clone());
                 let loaded = match &mut self.play {
                     Some(play) => play.resume(Slot::Named(&name), &mut self.store),
@@ -77,25 +77,25 @@ impl Hall {
                 };
                 match loaded {
                     Ok(()) => self.close_menus(),
-                    Err(Some(Unusable::OtherLook)) => self.back_to_saves("Not for this kit"),
+                    Err(Some(RestoreError::OtherDisplay)) => self.back_to_saves("Not for this kit"),
                     Err(_) => self.back_to_saves("Cannot read it"),
                 }
             }
-            (Command::DeleteSave, Some(Page::Save { kind, name, .. })) => {
+            (UiCommand::DeleteSave, Some(Page::Save { kind, name, .. })) => {
                 let deleted = self.store.delete(kind.name, Slot::Named(name)) && !self.store.has_failed();
                 self.back_to_saves(if deleted { "Deleted" } else { "Cannot delete it" });
             }
-            (Command::OpenNaming, _) => {
+            (UiCommand::OpenNaming, _) => {
                 let taken = self.named_saves().into_iter().filter_map(|save| save.name).collect();
                 let game = self.play.as_ref().map_or("", |play| play.kind.name);
                 self.open_menu(Page::Naming(Naming::new(game, taken)));
             }
-            (Command::Write(c), Some(Page::Naming(naming))) => naming.write(c),
-            (Command::Erase, Some(Page::Naming(naming))) => naming.erase(),
-            (Command::StoreSave, Some(Page::Naming(naming))) if !naming.name().is_empty() => {
+            (UiCommand::Write(c), Some(Page::Naming(naming))) => naming.write(c),
+            (UiCommand::Erase, Some(Page::Naming(naming))) => naming.erase(),
+            (UiCommand::StoreSave, Some(Page::Naming(naming))) if !naming.name().is_empty() => {
                 let slot = Slot::Named(naming.name());
                 let saved = self.play.as_mut().is_some_and(|play| play.save(slot, &mut self.store));
-                self.obey(Command::Back);
+                self.obey(UiCommand::Back);
                 self.give_notice(if saved { "Saved" } else { "Cannot save it" });
             }
             _ => {}

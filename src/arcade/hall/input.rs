@@ -8,7 +8,7 @@ use super::Hall;
 use super::launcher::Launcher;
 use crate::arcade::controls::{self, Held};
 use crate::arcade::game::{Control, Input};
-use crate::arcade::menu::{Command, Menu, Page};
+use crate::arcade::menu::{Menu, Page, UiCommand};
 use crate::arcade::play::Play;
 use crate::session::Key;
 
@@ -19,7 +19,7 @@ const DIRECTIONS: [Control; 4] = [Control::Up, Control::Left, Control::Down, Con
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Holding {
     Direction(Control),
-    Button(Command),
+    Button(UiCommand),
 }
 
 /// Whose the finger on the screen is.
@@ -27,7 +27,7 @@ pub enum Holding {
 pub enum Stroke {
     None,
     Game,
-    Button(Command),
+    Button(UiCommand),
 }
 
 impl Hall {
@@ -54,10 +54,10 @@ impl Hall {
             return;
         }
         match (self.menus.last().map(|menu| &menu.page), key) {
-            (Some(Page::Naming(_)), Key::Char(c)) => self.obey(Command::Write(c)),
-            (Some(Page::Naming(_)), Key::Backspace) => self.obey(Command::Erase),
-            (Some(Page::ConfirmNewGame), Key::Char('y' | 'Y' | 'r' | 'R')) => self.obey(Command::NewGame),
-            (Some(Page::ConfirmNewGame), Key::Char('n' | 'N')) => self.obey(Command::Back),
+            (Some(Page::Naming(_)), Key::Char(c)) => self.obey(UiCommand::Write(c)),
+            (Some(Page::Naming(_)), Key::Backspace) => self.obey(UiCommand::Erase),
+            (Some(Page::ConfirmNewGame), Key::Char('y' | 'Y' | 'r' | 'R')) => self.obey(UiCommand::NewGame),
+            (Some(Page::ConfirmNewGame), Key::Char('n' | 'N')) => self.obey(UiCommand::Back),
             _ => controls::of_key(key).into_iter().for_each(|control| self.control(Input::Key(control), control)),
         }
     }
@@ -110,9 +110,9 @@ impl Hall {
         !was_attracting
     }
 
-    fn press_button(&mut self, command: Command) {
+    fn press_button(&mut self, command: UiCommand) {
         self.stroke = Stroke::Button(command);
-        if matches!(command, Command::Step(..) | Command::Erase) {
+        if matches!(command, UiCommand::Step(..) | UiCommand::Erase) {
             self.held = Some(Held::new(Holding::Button(command), self.now));
             self.obey(command);
         }
@@ -120,7 +120,7 @@ impl Hall {
 
     pub(super) fn tick_held_inputs(&mut self) {
         if self.new_game_at.take_if(|due| self.now >= *due).is_some() {
-            self.obey(Command::NewGame);
+            self.obey(UiCommand::NewGame);
         }
         if let Some(held) = &mut self.held
             && held.fires(self.now)
@@ -136,16 +136,16 @@ impl Hall {
     fn control(&mut self, input: Input, control: Control) {
         let under_way = self.play.as_ref().is_some_and(Play::is_under_way);
         match (control, &mut self.play) {
-            (Control::Leave, None) if !self.menus.is_empty() => self.obey(Command::Back),
-            (Control::Leave, _) => self.obey(Command::Leave),
+            (Control::Leave, None) if !self.menus.is_empty() => self.obey(UiCommand::Back),
+            (Control::Leave, _) => self.obey(UiCommand::Leave),
             (Control::NewGame, Some(_)) if under_way && matches!(input, Input::Press(_)) => {
                 self.new_game_at = Some(self.now + NEW_GAME_HOLD);
             }
-            (Control::NewGame, Some(_)) => self.obey(Command::AskNewGame),
+            (Control::NewGame, Some(_)) => self.obey(UiCommand::AskNewGame),
             _ if !self.menus.is_empty() => self.control_menu(control),
             (Control::Pause, Some(play)) if play.waiting => play.waiting = false,
-            (Control::Pause, Some(_)) => self.obey(Command::OpenPause),
-            (Control::Select, Some(play)) if play.ended_at.is_some() => self.obey(Command::NewGame),
+            (Control::Pause, Some(_)) => self.obey(UiCommand::OpenPause),
+            (Control::Select, Some(play)) if play.ended_at.is_some() => self.obey(UiCommand::NewGame),
             (_, Some(_)) => self.give_to_game(input),
             (_, None) => self.control_launcher(control),
         }
@@ -158,7 +158,7 @@ impl Hall {
                 let selected = launcher.selected();
                 self.obey(selected);
             }
-            Control::Pause => self.obey(Command::OpenOptions),
+            Control::Pause => self.obey(UiCommand::OpenOptions),
             _ => launcher.cursor = moved(launcher.cursor, control, Launcher::entries().len()),
         }
     }
@@ -167,14 +167,14 @@ impl Hall {
         let items = self.items();
         let Some(Menu { page, cursor }) = self.menus.last_mut() else { return };
         match (control, page, items[(*cursor).min(items.len() - 1)].command) {
-            (Control::Pause, ..) => self.obey(Command::Back),
+            (Control::Pause, ..) => self.obey(UiCommand::Back),
             (Control::Select, _, command) => self.obey(command),
             (Control::Up, Page::Naming(naming), _) => naming.turn(1),
             (Control::Down, Page::Naming(naming), _) => naming.turn(-1),
             (Control::Left, Page::Naming(naming), _) => naming.erase(),
             (Control::Right, Page::Naming(naming), _) => naming.append('a'),
-            (Control::Left, _, Command::Step(index, _)) => self.obey(Command::Step(index, -1)),
-            (Control::Right, _, command @ Command::Step(..)) => self.obey(command),
+            (Control::Left, _, UiCommand::Step(index, _)) => self.obey(UiCommand::Step(index, -1)),
+            (Control::Right, _, command @ UiCommand::Step(..)) => self.obey(command),
             _ => *cursor = moved(*cursor, control, items.len()),
         }
     }

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::Hall;
-use crate::arcade::menu::{Command, Preference};
+use crate::arcade::menu::{Preference, UiCommand};
 use crate::arcade::play::{Mode, Play};
 use crate::games;
 use crate::random::Random;
-use crate::store::Mark;
+use crate::store::Record;
 
 const IDLE: Duration = Duration::from_secs(60);
 /// A game that was walked away from, and that is not running, gives way to the launcher after this time.
@@ -19,7 +19,7 @@ pub struct Launcher {
     /// A place among `entries`.
     pub cursor: usize,
     /// For each game, the record that its next game will be up against.
-    pub records: Vec<(String, Option<Mark>)>,
+    pub records: Vec<(String, Option<Record>)>,
     demo_seeds: Random,
     demos_shown: usize,
 }
@@ -29,11 +29,11 @@ impl Launcher {
         Self { cursor: 0, records: Vec::new(), demo_seeds: Random::new(seed), demos_shown: 0 }
     }
 
-    pub fn entries() -> Vec<Command> {
-        (0..games::ALL.len()).map(Command::Launch).chain([Command::OpenOptions, Command::Leave]).collect()
+    pub fn entries() -> Vec<UiCommand> {
+        (0..games::ALL.len()).map(UiCommand::Launch).chain([UiCommand::OpenOptions, UiCommand::Leave]).collect()
     }
 
-    pub fn selected(&self) -> Command {
+    pub fn selected(&self) -> UiCommand {
         Self::entries()[self.cursor]
     }
 }

@@ -16,7 +16,7 @@ use launcher::Launcher;
 use super::beeper::Tune;
 use super::controls::Held;
 use super::earliest;
-use super::game::{Game, GameKind, Look, Unusable};
+use super::game::{DisplayKind, Game, GameKind, RestoreError};
 use super::menu::{Item, Menu, Preference};
 use super::play::{Mode, Play};
 use super::surface::Surface;
@@ -26,24 +26,24 @@ use crate::store::{Slot, Store};
 use crate::text::printable;
 
 /// Makes a game with the options of its command.
-pub type Maker<'a> = Box<dyn FnOnce(Look) -> Result<Box<dyn Game>> + 'a>;
+pub type Maker<'a> = Box<dyn FnOnce(DisplayKind) -> Result<Box<dyn Game>> + 'a>;
 
 /// How far a command's options decide the game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shaping {
+pub enum OptionsGiven {
     /// Stored settings apply, and the unfinished game goes on.
     None,
     /// An option that is no level: the unfinished game goes on if it was played the same way.
-    Manner,
+    Variation,
     /// A level, a size or a file: the game is a new one.
     Level,
 }
 
-impl Shaping {
+impl OptionsGiven {
     pub fn of(level_given: bool, manner_given: bool) -> Self {
         match (level_given, manner_given) {
             (true, _) => Self::Level,
-            (false, true) => Self::Manner,
+            (false, true) => Self::Variation,
             (false, false) => Self::None,
         }
     }
@@ -53,23 +53,23 @@ impl Shaping {
 pub struct Request<'a> {
     pub kind: &'static GameKind,
     pub make: Maker<'a>,
-    pub shaping: Shaping,
+    pub given: OptionsGiven,
     pub resume: Option<&'a str>,
     pub demo: bool,
 }
 
 /// The error for `--resume NAME`. With no reason, there is no such save.
-pub fn cannot_resume(kind: &GameKind, name: &str, why: Option<Unusable>) -> Failure {
+pub fn cannot_resume(kind: &GameKind, name: &str, why: Option<RestoreError>) -> Failure {
     let problem = match why {
         None => "does not exist. `achro saves` lists those that do",
-        Some(Unusable::Damaged) => "is damaged, and has been set aside. Start a new game",
-        Some(Unusable::OtherLook) => "does not suit this kit. Resume it on the kind of kit that saved it",
+        Some(RestoreError::Damaged) => "is damaged, and has been set aside. Start a new game",
+        Some(RestoreError::OtherDisplay) => "does not suit this kit. Resume it on the kind of kit that saved it",
     };
     Failure::usage(format!("The saved {} game \"{}\" {problem}.", kind.name, printable(name)))
 }
 
 pub struct Hall {
-    look: Look,
+    look: DisplayKind,
     store: Store,
     seeded: bool,
     next_seed: u64,
@@ -97,7 +97,7 @@ pub struct Hall {
 }
 
 impl Hall {
-    pub fn new(look: Look, mut store: Store, seed: u64, seeded: bool, request: Option<Request>) -> Result<Self> {
+    pub fn new(look: DisplayKind, mut store: Store, seed: u64, seeded: bool, request: Option<Request>) -> Result<Self> {
         let is_on = |preference: Preference| store.setting(preference.key()).is_none_or(|value| value != "off");
         let mut hall = Self {
             preferences: [Preference::Sound, Preference::Demos].map(is_on),
@@ -132,22 +132,22 @@ impl Hall {
         let mode = if request.demo { Mode::Demo } else { Mode::Player };
         let play = Play::new(request.kind, (request.make)(self.look)?, mode);
         let Some(name) = request.resume else {
-            self.open_game(play, if request.demo { Shaping::Level } else { request.shaping });
+            self.open_game(play, if request.demo { OptionsGiven::Level } else { request.given });
             return Ok(());
         };
         self.open_save(play, name).map_err(|why| cannot_resume(request.kind, name, why))
     }
 
     /// Goes on with the unfinished game, or starts one.
-    fn open_game(&mut self, mut play: Play, shaping: Shaping) {
-        let may_resume = match shaping {
+    fn open_game(&mut self, mut play: Play, given: OptionsGiven) {
+        let may_resume = match given {
             _ if self.seeded => false,
-            Shaping::None => {
+            OptionsGiven::None => {
                 play.load_settings(&mut self.store);
                 true
             }
-            Shaping::Manner => play.is_like_the_unfinished_game(self.look, &mut self.store),
-            Shaping::Level => false,
+            OptionsGiven::Variation => play.is_like_the_unfinished_game(self.look, &mut self.store),
+            OptionsGiven::Level => false,
         };
         if !may_resume || play.resume(Slot::Auto, &mut self.store).is_err() {
             play.start(self.take_seed(), &mut self.store);
@@ -155,7 +155,7 @@ impl Hall {
         self.show_game(play);
     }
 
-    fn open_save(&mut self, mut play: Play, name: &str) -> Result<(), Option<Unusable>> {
+    fn open_save(&mut self, mut play: Play, name: &str) -> Result<(), Option<RestoreError>> {
         play.load_settings(&mut self.store);
         play.resume(Slot::Named(name), &mut self.store)?;
         self.show_game(play);
@@ -175,7 +175,7 @@ impl Hall {
         std::mem::replace(&mut self.next_seed, following)
     }
 
-    pub fn look(&self) -> Look {
+    pub fn look(&self) -> DisplayKind {
         self.look
     }
 

@@ -6,11 +6,11 @@ use achro_devices::{DotFrame, LcdText};
 
 use super::Hall;
 use super::launcher::Launcher;
-use crate::arcade::game::{Look, Panel};
-use crate::arcade::menu::{Command, Menu, Page};
+use crate::arcade::game::{DisplayKind, Panel};
+use crate::arcade::menu::{Menu, Page, UiCommand};
 use crate::arcade::play::{Mode, Play};
 use crate::games;
-use crate::store::Mark;
+use crate::store::Record;
 
 const PAUSE: DotFrame = DotFrame::from_bytes([0, 0, 0x36, 0x36, 0x36, 0x36, 0x36, 0x36, 0, 0]);
 const SLIDERS: DotFrame = DotFrame::from_bytes([0, 0x20, 0x7F, 0x20, 0, 0, 0x02, 0x7F, 0x02, 0]);
@@ -54,7 +54,7 @@ impl Hall {
     }
 
     pub(super) fn panel_deadline(&self) -> Option<Duration> {
-        let play = self.running().filter(|_| self.look == Look::Panel)?;
+        let play = self.running().filter(|_| self.look == DisplayKind::Panel)?;
         let shown = play.clock - taking_turns(play)?.0;
         Some(self.now + Duration::from_secs((shown.as_secs() / TURN.as_secs() + 1) * TURN.as_secs()) - shown)
     }
@@ -75,8 +75,8 @@ impl Hall {
                 let end: String = naming.text().chars().skip(hidden).chain(['<']).collect();
                 LcdText::new(&format!("name? 2:{label}"), &end)
             }
-            (_, Command::Step(..), Some(value)) => LcdText::new(&heading(&label), &format!("< {value:^12} >")),
-            (_, Command::OpenSave(_), _) => LcdText::new(&title, &format!("> {}", item.label)),
+            (_, UiCommand::Step(..), Some(value)) => LcdText::new(&heading(&label), &format!("< {value:^12} >")),
+            (_, UiCommand::OpenSave(_), _) => LcdText::new(&title, &format!("> {}", item.label)),
             (_, _, Some(value)) => LcdText::new(&title, &format!("> {label}: {value}")),
             _ => LcdText::new(&title, &format!("> {label}")),
         }
@@ -102,15 +102,15 @@ fn taking_turns(play: &Play) -> Option<(Duration, Vec<Option<String>>)> {
 
 fn launcher_panel(launcher: &Launcher) -> Panel {
     let (dot, name, verb, best) = match launcher.selected() {
-        Command::Launch(index) => {
+        UiCommand::Launch(index) => {
             (games::ALL[index].picture, games::ALL[index].title, "play", launcher.records[index].1)
         }
-        Command::OpenOptions => (SLIDERS, "settings", "open", None),
+        UiCommand::OpenOptions => (SLIDERS, "settings", "open", None),
         _ => (DOOR, "exit", "exit", None),
     };
     let fnd = match best {
-        Some(Mark::Score(score)) => score,
-        Some(Mark::Millis(millis)) => millis / 1000,
+        Some(Record::Score(score)) => score,
+        Some(Record::Millis(millis)) => millis / 1000,
         None => 0,
     };
     let lcd = LcdText::new(&format!("< {:^12} >", name.to_lowercase()), &format!("3,5:more  2:{verb}"));

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Hall;
-use crate::arcade::game::{Look, Status};
-use crate::arcade::menu::{Command, Page};
+use crate::arcade::game::{DisplayKind, Status};
+use crate::arcade::menu::{Page, UiCommand};
 use crate::arcade::play::Mode;
 use crate::arcade::surface::Widget;
 use crate::games;
@@ -26,8 +26,8 @@ impl Hall {
             state["demo"] = (play.mode != Mode::Player).into();
         } else if let Some(launcher) = &self.launcher {
             state["selected"] = match launcher.selected() {
-                Command::Launch(index) => games::ALL[index].name,
-                Command::OpenOptions => "settings",
+                UiCommand::Launch(index) => games::ALL[index].name,
+                UiCommand::OpenOptions => "settings",
                 _ => "exit",
             }
             .into();
@@ -40,7 +40,7 @@ impl Hall {
                 state["menu"]["text"] = naming.text().into();
             }
         }
-        if self.look == Look::Screen {
+        if self.look == DisplayKind::Screen {
             state["buttons"] = self.surface.shown.iter().filter_map(button).collect();
         }
         state
@@ -49,6 +49,6 @@ impl Hall {
 
 /// A button's label and middle.
 fn button(widget: &Widget) -> Option<Value> {
-    let label = if let Command::Launch(index) = widget.command()? { games::ALL[index].title } else { &widget.text };
+    let label = if let UiCommand::Launch(index) = widget.command()? { games::ALL[index].title } else { &widget.text };
     Some(json!({ "label": label, "x": widget.area.middle().x, "y": widget.area.middle().y }))
 }

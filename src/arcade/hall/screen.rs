@@ -5,8 +5,8 @@ use achro_devices::draw::{Canvas, Color, Rectangle};
 use super::Hall;
 use super::input::Stroke;
 use super::launcher::Launcher;
-use crate::arcade::game::{Action, Repaint, Status};
-use crate::arcade::menu::{Command, Item, Menu, Page};
+use crate::arcade::game::{GameAction, Repaint, Status};
+use crate::arcade::menu::{Item, Menu, Page, UiCommand};
 use crate::arcade::naming::Naming;
 use crate::arcade::play::{Mode, Play};
 use crate::arcade::surface::{Shape, Widget};
@@ -76,7 +76,7 @@ impl Sheet {
         self.widgets.push(Widget::text(line, text, self.layout.px(height), align, color));
     }
 
-    fn face(&self, command: Command, accent: bool) -> Face {
+    fn face(&self, command: UiCommand, accent: bool) -> Face {
         match accent {
             _ if self.stroke == Stroke::Button(command) => Face::Pressed,
             true => Face::Accent,
@@ -84,7 +84,7 @@ impl Sheet {
         }
     }
 
-    fn button(&mut self, area: Rectangle, icon: Option<Icon>, text: &str, command: Command, accent: bool) {
+    fn button(&mut self, area: Rectangle, icon: Option<Icon>, text: &str, command: UiCommand, accent: bool) {
         self.add(area, text, Shape::Button(icon, self.face(command, accent), command));
     }
 
@@ -92,15 +92,15 @@ impl Sheet {
         self.text(self.place(28, 14, 300, 56), "achro", 34, Align::Left, theme::TEXT);
         self.text(self.place(30, 70, 380, 26), "Tap a game to play it", 14, Align::Left, theme::MUTED);
         for (x, icon, label, command) in
-            [(436, Icon::Settings, "Settings", Command::OpenOptions), (628, Icon::Leave, "Exit", Command::Leave)]
+            [(436, Icon::Settings, "Settings", UiCommand::OpenOptions), (628, Icon::Leave, "Exit", UiCommand::Leave)]
         {
-            let area = self.place(x, 28, if command == Command::Leave { 144 } else { 180 }, 56);
+            let area = self.place(x, 28, if command == UiCommand::Leave { 144 } else { 180 }, 56);
             self.button(area, Some(icon), label, command, launcher.selected() == command);
         }
         let pitch = 762 / launcher.records.len().max(1) as i32;
         for (index, (table, best)) in launcher.records.iter().enumerate() {
             let record = best.map_or("No record yet".to_owned(), |best| format!("Best {best} · {table}"));
-            let face = self.face(Command::Launch(index), launcher.cursor == index);
+            let face = self.face(UiCommand::Launch(index), launcher.cursor == index);
             self.add(self.place(28 + pitch * index as i32, 124, pitch - 18, 316), &record, Shape::Card(index, face));
         }
     }
@@ -114,7 +114,7 @@ impl Sheet {
             Page::Unplugged => "The game waits until it is back.",
             _ => "",
         };
-        let is_setting = |item: &Item| matches!(item.command, Command::Step(..));
+        let is_setting = |item: &Item| matches!(item.command, UiCommand::Step(..));
         let settings = items.iter().filter(|item| is_setting(item)).count() as i32;
         let rows = settings + (items.len() as i32 - settings + 1) / 2;
         let (pitch, remark_height) = (if rows > 5 { 64 } else { 74 }, if remark.is_empty() { 0 } else { 44 });
@@ -127,14 +127,14 @@ impl Sheet {
         let pitch = if settings > 0 { 64 } else { pitch };
         for (item, index) in items.iter().zip(0..) {
             let selected = index as usize == menu.cursor;
-            if let (Command::Step(setting, _), Some(value)) = (item.command, &item.value) {
+            if let (UiCommand::Step(setting, _), Some(value)) = (item.command, &item.value) {
                 let y = top + index * pitch;
                 let ink = if selected { theme::BLUE } else { theme::TEXT };
                 self.text(self.place(100, y, 200, 56), &item.label, 18, Align::Left, ink);
                 self.add(self.place(400, y, 212, 56), value, Shape::Plate(ink));
                 for (x, icon, sign, way) in [(312, Icon::Left, '-', -1), (620, Icon::Right, '+', 1)] {
                     let label = format!("{} {sign}", item.label);
-                    self.button(self.place(x, y, 80, 56), Some(icon), &label, Command::Step(setting, way), false);
+                    self.button(self.place(x, y, 80, 56), Some(icon), &label, UiCommand::Step(setting, way), false);
                 }
                 continue;
             }
@@ -154,11 +154,11 @@ impl Sheet {
         };
         for (letters, row) in KEY_ROWS.iter().zip(0..) {
             for (c, column) in letters.chars().zip(0..) {
-                self.button(key(self, row, column, 1), None, &c.to_string(), Command::Write(c), false);
+                self.button(key(self, row, column, 1), None, &c.to_string(), UiCommand::Write(c), false);
             }
         }
-        self.button(key(self, 3, 7, 2), None, "space", Command::Write(' '), false);
-        self.button(key(self, 3, 9, 1), Some(Icon::Left), "Erase", Command::Erase, false);
+        self.button(key(self, 3, 7, 2), None, "space", UiCommand::Write(' '), false);
+        self.button(key(self, 3, 9, 1), Some(Icon::Left), "Erase", UiCommand::Erase, false);
         for (item, x) in items.iter().zip([100, 406]) {
             self.button(self.place(x, 400, 294, 60), Some(item.icon), &item.label, item.command, x == 100);
         }
@@ -171,13 +171,14 @@ impl Sheet {
         let over = play.ended_at.is_some();
 
         // In a game of speed, a hurried finger could land on "Give up", so there it is only in the menu.
-        let is_safe = |action| !play.kind.real_time || action != Action::GiveUp;
+        let is_safe = |action| !play.kind.real_time || action != GameAction::GiveUp;
         let own = play.game.buttons().into_iter().filter(|own| play.mode == Mode::Player && is_safe(own.action));
-        let mut buttons: Vec<_> = own.map(|own| (own.icon, own.label, Command::Act(own.action), own.active)).collect();
+        let mut buttons: Vec<_> =
+            own.map(|own| (own.icon, own.label, UiCommand::Act(own.action), own.active)).collect();
         if play.mode != Mode::Attract {
-            buttons.extend(over.then_some((Icon::Again, "Again", Command::NewGame, true)));
-            buttons.extend(over.then_some((Icon::Leave, "Leave", Command::Leave, false)));
-            buttons.push((if over { Icon::Settings } else { Icon::Pause }, "Menu", Command::OpenPause, false));
+            buttons.extend(over.then_some((Icon::Again, "Again", UiCommand::NewGame, true)));
+            buttons.extend(over.then_some((Icon::Leave, "Leave", UiCommand::Leave, false)));
+            buttons.push((if over { Icon::Settings } else { Icon::Pause }, "Menu", UiCommand::OpenPause, false));
         }
         for (icon, label, command, accent) in buttons.into_iter().rev() {
             let (above, area) = free.cut_top(free.height() - px(54));

@@ -17,10 +17,11 @@ use super::screen::{Scene, View};
 use super::snapshot::Snapshot;
 use super::sprites::Theme;
 use crate::arcade::game::{
-    Action, Button, Choices, Control, Game, Input, Look, Panel, Repaint, Setting, Sound, Stat, Status, Unusable,
+    Button, Choices, Control, DisplayKind, Game, GameAction, Input, Panel, Repaint, RestoreError, Setting, Sound, Stat,
+    Status,
 };
 use crate::random::Random;
-use crate::store::Mark;
+use crate::store::Record;
 
 const TICK: Duration = Duration::from_millis(TICK_MS);
 /// Just faster than any display refreshes, so that the page flip sets the pace.
@@ -53,8 +54,8 @@ struct Demo {
 
 impl Breakout {
     /// With `own_map`, that map is the whole game.
-    pub fn new(look: Look, own_map: Option<Map>, theme: Theme) -> Self {
-        let variant = if look == Look::Panel { Variant::Panel } else { Variant::Screen };
+    pub fn new(display: DisplayKind, own_map: Option<Map>, theme: Theme) -> Self {
+        let variant = if display == DisplayKind::Panel { Variant::Panel } else { Variant::Screen };
         let rules = Rules::new(Gravity::default(), variant, own_map);
         Self {
             next_gravity: rules.gravity,
@@ -134,7 +135,7 @@ impl Game for Breakout {
         self.still = false;
         match input {
             Input::Touch(event) => self.touch(event),
-            Input::Action(Action::GiveUp) => self.rules.give_up(),
+            Input::Action(GameAction::GiveUp) => self.rules.give_up(),
             Input::Press(control) if let Some(way) = direction(control) => self.controls.press(way, &self.rules),
             Input::Release(control) if let Some(way) = direction(control) => self.controls.release(way, &self.rules),
             Input::Key(control) if let Some(way) = direction(control) => self.controls.key(way, &mut self.rules),
@@ -226,16 +227,16 @@ impl Game for Breakout {
     }
 
     fn table(&self) -> String {
-        let look = if self.rules.variant == Variant::Panel { " panel" } else { "" };
+        let display = if self.rules.variant == Variant::Panel { " panel" } else { "" };
         let gravity = self.rules.gravity.name();
         match self.rules.stage {
-            Some(_) => format!("{gravity}{look}"),
-            None => format!("{gravity}{look} map {:08x}", self.rules.map.fingerprint()),
+            Some(_) => format!("{gravity}{display}"),
+            None => format!("{gravity}{display} map {:08x}", self.rules.map.fingerprint()),
         }
     }
 
-    fn mark(&self) -> Option<Mark> {
-        (self.rules.is_over() && self.demo.is_none() && self.rules.score > 0).then_some(Mark::Score(self.rules.score))
+    fn record(&self) -> Option<Record> {
+        (self.rules.is_over() && self.demo.is_none() && self.rules.score > 0).then_some(Record::Score(self.rules.score))
     }
 
     fn state(&self) -> Value {
@@ -254,11 +255,11 @@ impl Game for Breakout {
         json!(Snapshot::new(&self.rules, &self.random))
     }
 
-    fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), Unusable> {
+    fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), RestoreError> {
         let restored = serde_json::from_value(snapshot).ok().and_then(Snapshot::restore);
-        let (rules, random) = restored.ok_or(Unusable::Damaged)?;
+        let (rules, random) = restored.ok_or(RestoreError::Damaged)?;
         if rules.variant != self.rules.variant {
-            return Err(Unusable::OtherLook);
+            return Err(RestoreError::OtherDisplay);
         }
         self.next_gravity = rules.gravity;
         self.begin(rules, random, false, now);

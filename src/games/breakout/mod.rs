@@ -26,5 +26,5 @@ pub const KIND: GameKind = GameKind {
     real_time: true,
     picture: panel::PICTURE,
     draw_card: sprites::draw_card,
-    new: |look| Box::new(Breakout::new(look, None, Theme::default())),
+    new: |display| Box::new(Breakout::new(display, None, Theme::default())),
 };

@@ -5,11 +5,11 @@ use achro_devices::draw::{Color, RgbColor};
 use super::super::Breakout;
 use super::super::map::Map;
 use super::*;
-use crate::arcade::game::{Game, Look, Repaint};
+use crate::arcade::game::{DisplayKind, Game, Repaint};
 
 /// Plays a demo in uneven frames, and now and then compares the picture with one that is painted afresh.
 fn changes_add_up_to_a_full_repaint(size: Size, map: Option<Map>, theme: fn() -> Theme, frames: u64) -> Breakout {
-    let [mut game, mut fresh] = [(); 2].map(|()| Breakout::new(Look::Screen, map.clone(), theme()));
+    let [mut game, mut fresh] = [(); 2].map(|()| Breakout::new(DisplayKind::Screen, map.clone(), theme()));
     let (mut canvas, mut repainted) = (Canvas::new(size), Canvas::new(size));
     game.start(3, true, Duration::ZERO);
     fresh.start(3, true, Duration::ZERO);

@@ -14,9 +14,9 @@ use super::rules::Minefield;
 use super::screen::{self, Screen, Skin};
 use super::settings::Settings;
 use crate::arcade::game::{
-    Action, Button, Game, GameKind, Input, Look, Panel, Repaint, Setting, Sound, Stat, Status, Unusable,
+    Button, DisplayKind, Game, GameAction, GameKind, Input, Panel, Repaint, RestoreError, Setting, Sound, Stat, Status,
 };
-use crate::store::Mark;
+use crate::store::Record;
 use crate::ui::Icon;
 
 pub static KIND: GameKind = GameKind {
@@ -36,11 +36,11 @@ pub static KIND: GameKind = GameKind {
         0b1111100,
     ]),
     draw_card: screen::draw_card,
-    new: |look| Box::new(Mines::new(look, Skin::default())),
+    new: |display| Box::new(Mines::new(display, Skin::default())),
 };
 
 pub struct Mines {
-    look: Look,
+    display: DisplayKind,
     settings: Settings,
     play: Play,
     window: Window,
@@ -48,14 +48,14 @@ pub struct Mines {
 }
 
 impl Mines {
-    pub fn new(look: Look, skin: Skin) -> Self {
-        let settings = Settings::new(Self::usual_level(look));
+    pub fn new(display: DisplayKind, skin: Skin) -> Self {
+        let settings = Settings::new(Self::usual_level(display));
         let play = Play::new(Round::new(settings.field(), 0), false, Duration::ZERO);
-        Self { look, screen: Screen::new(&play, skin), settings, play, window: Window::default() }
+        Self { display, screen: Screen::new(&play, skin), settings, play, window: Window::default() }
     }
 
-    pub fn usual_level(look: Look) -> Level {
-        if look == Look::Panel { Level::Matrix } else { Level::Wide }
+    pub fn usual_level(display: DisplayKind) -> Level {
+        if display == DisplayKind::Panel { Level::Matrix } else { Level::Wide }
     }
 
     /// Makes the next game like `field`.
@@ -73,10 +73,10 @@ impl Mines {
     fn obey(&mut self, input: Input, now: Duration) -> Option<Sound> {
         match input {
             Input::Touch(event) => return self.screen.touch(event, &mut self.play, now),
-            Input::Action(Action::SwapTool) => self.screen.swap_tool(),
-            Input::Action(Action::Zoom) => self.screen.zoom(&self.play),
-            Input::Action(Action::GiveUp) => self.play.give_up(now),
-            Input::Action(Action::Hint) => {
+            Input::Action(GameAction::SwapTool) => self.screen.swap_tool(),
+            Input::Action(GameAction::Zoom) => self.screen.zoom(&self.play),
+            Input::Action(GameAction::GiveUp) => self.play.give_up(now),
+            Input::Action(GameAction::Hint) => {
                 self.play.ask_for_hint(now);
                 self.show_cursor();
             }
@@ -92,9 +92,9 @@ impl Mines {
     }
 
     fn show_cursor(&mut self) {
-        match self.look {
-            Look::Panel => self.window.follow(&self.play),
-            Look::Screen => self.screen.bring_into_view(&self.play),
+        match self.display {
+            DisplayKind::Panel => self.window.follow(&self.play),
+            DisplayKind::Screen => self.screen.bring_into_view(&self.play),
         }
     }
 }
@@ -122,11 +122,11 @@ impl Game for Mines {
     }
 
     fn deadline(&self, now: Duration) -> Option<Duration> {
-        let look = match self.look {
-            Look::Panel => panel::deadline(&self.play, now),
-            Look::Screen => self.screen.deadline(&self.play, now),
+        let display = match self.display {
+            DisplayKind::Panel => panel::deadline(&self.play, now),
+            DisplayKind::Screen => self.screen.deadline(&self.play, now),
         };
-        [look, self.play.deadline(), self.play.round.next_second(now)].into_iter().flatten().min()
+        [display, self.play.deadline(), self.play.round.next_second(now)].into_iter().flatten().min()
     }
 
     fn status(&self) -> Status {
@@ -134,9 +134,9 @@ impl Game for Mines {
     }
 
     fn panel(&self, now: Duration) -> Panel {
-        match self.look {
-            Look::Panel => self.window.panel(&self.play, now),
-            Look::Screen => Panel { leds: self.play.number_at_cursor(), ..Panel::default() },
+        match self.display {
+            DisplayKind::Panel => self.window.panel(&self.play, now),
+            DisplayKind::Screen => Panel { leds: self.play.number_at_cursor(), ..Panel::default() },
         }
     }
 
@@ -158,16 +158,16 @@ impl Game for Mines {
     }
 
     fn buttons(&self) -> Vec<Button> {
-        let (status, on_screen) = (self.status(), self.look == Look::Screen);
+        let (status, on_screen) = (self.status(), self.display == DisplayKind::Screen);
         let (flagging, zoom) = (self.screen.is_flagging(), self.screen.zoom_state().filter(|_| on_screen));
         let (tool, tool_name) = if flagging { (Icon::Flag, "Flag") } else { (Icon::Dig, "Dig") };
         let button = |icon, label, action, active| Button { icon, label, action, active };
         // The column grows upward. Give up comes first, so that it moves no other and is far from the busiest.
         [
             (status == Status::Playing).then_some(Button::GIVE_UP),
-            (!status.is_over()).then(|| button(Icon::Hint, "Hint", Action::Hint, false)),
-            zoom.map(|zoomed| button(Icon::Zoom, "Zoom", Action::Zoom, zoomed)),
-            (on_screen && !status.is_over()).then(|| button(tool, tool_name, Action::SwapTool, flagging)),
+            (!status.is_over()).then(|| button(Icon::Hint, "Hint", GameAction::Hint, false)),
+            zoom.map(|zoomed| button(Icon::Zoom, "Zoom", GameAction::Zoom, zoomed)),
+            (on_screen && !status.is_over()).then(|| button(tool, tool_name, GameAction::SwapTool, flagging)),
         ]
         .into_iter()
         .flatten()
@@ -186,17 +186,17 @@ impl Game for Mines {
         self.play.round.table()
     }
 
-    fn mark(&self) -> Option<Mark> {
-        self.play.round.mark().filter(|_| !self.play.is_demo())
+    fn record(&self) -> Option<Record> {
+        self.play.round.record().filter(|_| !self.play.is_demo())
     }
 
     fn state(&self) -> Value {
         let Round { field, cursor, hinted, .. } = &self.play.round;
         let mut state = json!({ "rows": field.rows(), "mines_left": field.mines_left(), "hinted": hinted });
-        if self.look == Look::Panel || self.screen.shows_cursor(&self.play) {
+        if self.display == DisplayKind::Panel || self.screen.shows_cursor(&self.play) {
             state["cursor"] = json!([cursor.row, cursor.column]);
         }
-        if self.look == Look::Screen {
+        if self.display == DisplayKind::Screen {
             let (origin, cell) = self.screen.grid();
             state["grid"] = json!({ "x": origin.x, "y": origin.y, "cell": cell });
         }
@@ -210,8 +210,8 @@ impl Game for Mines {
         self.play.round.snapshot(now)
     }
 
-    fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), Unusable> {
-        let round = Round::restore(snapshot, now).ok_or(Unusable::Damaged)?;
+    fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), RestoreError> {
+        let round = Round::restore(snapshot, now).ok_or(RestoreError::Damaged)?;
         self.settings.adopt(&round.field);
         self.begin(Play::new(round, false, now));
         Ok(())

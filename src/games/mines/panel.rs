@@ -5,7 +5,7 @@ use std::time::Duration;
 use achro_devices::{DotFrame, LcdText};
 
 use super::grid::Cell;
-use super::play::{Beat, Ending, News, Play};
+use super::play::{Beat, Ending, Notice, Play};
 use super::rules::{Status, Tile};
 use super::solver::Hint;
 use crate::arcade::game::Panel;
@@ -104,10 +104,10 @@ fn result_line(time: &str, three_bv: usize) -> String {
 fn notes(play: &Play, room: usize, now: Duration) -> Vec<String> {
     let cursor = play.round.cursor;
     let words = |words: &[&str]| pack(words, room);
-    match (play.ending, &play.news) {
+    match (play.ending, &play.notice) {
         (Some(Ending::Won), _) => words(&["you win!"]),
         (Some(_), _) => words(&["you lose"]),
-        (_, Some(News::Hint(hint))) if hint.cell() == cursor => match hint {
+        (_, Some(Notice::Hint(hint))) if hint.cell() == cursor => match hint {
             Hint::Start { .. } => words(&["is safe"]),
             Hint::Safe { numbers, .. } => {
                 let proof = numbers.iter().map(|number| format!("by {number}")).filter(|note| note.len() <= room);
@@ -116,7 +116,7 @@ fn notes(play: &Play, room: usize, now: Duration) -> Vec<String> {
             Hint::Guess { risk_percent, .. } => vec![format!("{risk_percent}% risk")],
             Hint::Inexact { .. } => words(&["a rough", "guess"]),
         },
-        (_, Some(News::NoGuessFailed)) => words(&["no-guess", "failed:", "may need", "a guess"]),
+        (_, Some(Notice::NoGuessFailed)) => words(&["no-guess", "failed:", "may need", "a guess"]),
         _ if play.is_demo() => words(&["demo"]),
         _ if play.round.field.status() == Status::Ready => words(&CONTROLS),
         _ => vec![play.round.clock(now)],

@@ -14,7 +14,7 @@ const DEMO_LEAD_IN: Duration = Duration::from_millis(600);
 
 /// It stands until the next opening.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum News {
+pub enum Notice {
     Hint(Hint),
     NoGuessFailed,
 }
@@ -33,11 +33,11 @@ struct Demo {
 
 pub struct Play {
     pub round: Round,
-    pub news: Option<News>,
+    pub notice: Option<Notice>,
     pub ending: Option<Ending>,
-    /// Counts changes to the field and the news, so that a look can tell that there were none.
+    /// Counts changes to the field and the notice, so that a look can tell that there were none.
     pub revision: u32,
-    /// When the field or the news last changed.
+    /// When the field or the notice last changed.
     pub changed_at: Duration,
     /// When the cursor was last moved or used.
     pub pointed_at: Duration,
@@ -47,7 +47,7 @@ pub struct Play {
 impl Play {
     pub fn new(round: Round, demo: bool, now: Duration) -> Self {
         let demo = demo.then_some(Demo { due: now + DEMO_LEAD_IN, planned: None });
-        Self { round, news: None, ending: None, revision: 0, changed_at: now, pointed_at: now, demo }
+        Self { round, notice: None, ending: None, revision: 0, changed_at: now, pointed_at: now, demo }
     }
 
     pub fn is_demo(&self) -> bool {
@@ -55,8 +55,8 @@ impl Play {
     }
 
     pub fn hint(&self) -> Option<&Hint> {
-        match &self.news {
-            Some(News::Hint(hint)) => Some(hint),
+        match &self.notice {
+            Some(Notice::Hint(hint)) => Some(hint),
             _ => None,
         }
     }
@@ -85,7 +85,7 @@ impl Play {
         let sound = match step {
             Move::Open(_) => {
                 let opened = field.open(cell, random).ok()?;
-                self.news = opened.no_guess_failed.then_some(News::NoGuessFailed);
+                self.notice = opened.no_guess_failed.then_some(Notice::NoGuessFailed);
                 None
             }
             // The finger hides the cell, so a beep tells that the flag is down.
@@ -106,7 +106,7 @@ impl Play {
         let Some(hint) = solver::hint(&self.round.field) else { return };
         self.point_at(hint.cell(), now);
         self.round.hinted = true;
-        self.news = Some(News::Hint(hint));
+        self.notice = Some(Notice::Hint(hint));
         self.changed(Ending::Mine, now);
     }
 
@@ -147,7 +147,7 @@ impl Play {
             Status::Lost => Some(if_lost),
             Status::Ready | Status::Playing => return,
         };
-        self.news = None;
+        self.notice = None;
     }
 }
 

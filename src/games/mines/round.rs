@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::grid::Cell;
 use super::rules::{Minefield, Status};
 use crate::random::Random;
-use crate::store::Mark;
+use crate::store::Record;
 
 #[derive(Clone)]
 pub struct Round {
@@ -66,12 +66,12 @@ impl Round {
     }
 
     /// The time and the 3BV, once the game is over.
-    pub fn result(&self) -> Option<(Mark, usize)> {
-        self.field.is_over().then(|| (Mark::Millis(millis(self.banked)), self.three_bv))
+    pub fn result(&self) -> Option<(Record, usize)> {
+        self.field.is_over().then(|| (Record::Millis(millis(self.banked)), self.three_bv))
     }
 
     /// The time of a win that was unaided, on a field that the player could not know.
-    pub fn mark(&self) -> Option<Mark> {
+    pub fn record(&self) -> Option<Record> {
         let counts = self.field.status() == Status::Won && !self.hinted && self.field.spec().is_some();
         self.result().filter(|_| counts).map(|(time, _)| time)
     }

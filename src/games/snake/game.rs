@@ -13,16 +13,17 @@ use super::rules::{End, Snake, Snapshot, Step};
 use super::screen::Screen;
 use super::speed::{self, Speed};
 use crate::arcade::game::{
-    Action, Button, Choices, Control, Game, Input, Look, Panel, Repaint, Setting, Sound, Stat, Status, Unusable,
+    Button, Choices, Control, DisplayKind, Game, GameAction, Input, Panel, Repaint, RestoreError, Setting, Sound, Stat,
+    Status,
 };
 use crate::random::Random;
-use crate::store::Mark;
+use crate::store::Record;
 
 /// The menu's fields. Each has an even number of cells, so that it can be filled by skill alone.
 const SIZES: [&str; 5] = ["7x10", "12x12", "18x18", "28x16", "40x24"];
 
 pub struct SnakeGame {
-    look: Look,
+    display: DisplayKind,
     next_size: Size,
     next_speed: Speed,
     round: Round,
@@ -103,9 +104,9 @@ impl Round {
 }
 
 impl SnakeGame {
-    pub fn new(look: Look, next_size: Size, next_speed: Speed) -> Self {
+    pub fn new(display: DisplayKind, next_size: Size, next_speed: Speed) -> Self {
         let round = Round::new(next_size, next_speed, 0, Duration::ZERO);
-        Self { look, next_size, next_speed, round, screen: Screen::default() }
+        Self { display, next_size, next_speed, round, screen: Screen::default() }
     }
 }
 
@@ -120,7 +121,7 @@ impl Game for SnakeGame {
     }
 
     fn input(&mut self, input: Input, now: Duration) -> Option<Sound> {
-        if input == Input::Action(Action::GiveUp) {
+        if input == Input::Action(GameAction::GiveUp) {
             self.round.give_up(now);
         }
         // A held switch does not repeat: it would undo the turn of a second one.
@@ -137,7 +138,7 @@ impl Game for SnakeGame {
     }
 
     fn deadline(&self, now: Duration) -> Option<Duration> {
-        let blink = panel::next_blink(&self.round, now).filter(|_| self.look == Look::Panel);
+        let blink = panel::next_blink(&self.round, now).filter(|_| self.display == DisplayKind::Panel);
         blink.into_iter().chain(self.round.next_step).min()
     }
 
@@ -146,9 +147,9 @@ impl Game for SnakeGame {
     }
 
     fn panel(&self, now: Duration) -> Panel {
-        match self.look {
-            Look::Panel => panel::show(&self.round, now),
-            Look::Screen => Panel { leds: panel::progress(&self.round.snake, 4), ..Panel::default() },
+        match self.display {
+            DisplayKind::Panel => panel::show(&self.round, now),
+            DisplayKind::Screen => Panel { leds: panel::progress(&self.round.snake, 4), ..Panel::default() },
         }
     }
 
@@ -173,7 +174,7 @@ impl Game for SnakeGame {
     fn settings(&self) -> Vec<Setting> {
         let setting = |key, label, value, names| Setting { key, label, value, choices: Choices::Named(names) };
         let mut settings = vec![setting("speed", "Speed", self.next_speed.to_string(), &speed::NAMES)];
-        if self.look == Look::Screen {
+        if self.display == DisplayKind::Screen {
             settings.push(setting("size", "Field", self.next_size.to_string(), &SIZES));
         }
         settings
@@ -191,9 +192,9 @@ impl Game for SnakeGame {
         format!("{} {}", self.round.snake.size(), self.round.speed)
     }
 
-    fn mark(&self) -> Option<Mark> {
+    fn record(&self) -> Option<Record> {
         let snake = &self.round.snake;
-        (snake.end().is_some() && !self.round.is_demo()).then(|| Mark::Score(snake.score()))
+        (snake.end().is_some() && !self.round.is_demo()).then(|| Record::Score(snake.score()))
     }
 
     fn state(&self) -> Value {
@@ -207,10 +208,10 @@ impl Game for SnakeGame {
         json!(snake.snapshot().map(|snake| Saved { snake, random: random.clone(), step_ms: *speed }))
     }
 
-    fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), Unusable> {
+    fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), RestoreError> {
         let Saved { snake, random, step_ms: speed } =
-            serde_json::from_value(snapshot).map_err(|_| Unusable::Damaged)?;
-        let snake = Snake::restore(snake).map_err(|_| Unusable::Damaged)?;
+            serde_json::from_value(snapshot).map_err(|_| RestoreError::Damaged)?;
+        let snake = Snake::restore(snake).map_err(|_| RestoreError::Damaged)?;
         (self.next_size, self.next_speed) = (snake.size(), speed);
         self.round = Round { snake, random, speed, pilot: None, next_step: Some(now + speed.step()), since: now };
         self.screen = Screen::default();

@@ -19,5 +19,5 @@ pub const KIND: GameKind = GameKind {
     real_time: true,
     picture: panel::PICTURE,
     draw_card: tiles::draw_card,
-    new: |look| Box::new(SnakeGame::new(look, field::Size::STANDARD, speed::Speed::NORMAL)),
+    new: |display| Box::new(SnakeGame::new(display, field::Size::STANDARD, speed::Speed::NORMAL)),
 };

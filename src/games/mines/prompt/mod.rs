@@ -1,13 +1,13 @@
 //! Minesweeper as lines of text, for a serial console or a pipe.
 
-mod command;
+mod line;
 #[cfg(test)]
 mod tests;
 mod view;
 
 use std::io::{self, BufRead, Write};
 
-use self::command::{Action, Command};
+use self::line::{MoveKind, PromptLine};
 use super::grid::Cell;
 use super::rules::{Minefield, Refusal, Status, Tile};
 use super::solver;
@@ -48,23 +48,25 @@ pub fn play(
     console.say(&view::turn(field))?;
     while !field.is_over() {
         let reply = match console.command()? {
-            Ok(Command::Quit) => return console.say("Bye."),
-            Ok(Command::Help) => Ok(HELP.to_owned()),
-            Ok(Command::Hint) => {
+            Ok(PromptLine::Quit) => return console.say("Bye."),
+            Ok(PromptLine::Help) => Ok(HELP.to_owned()),
+            Ok(PromptLine::Hint) => {
                 notify(Event::Hinted, field);
                 Ok(solver::hint(field).map(|hint| view::hint(&hint, field)).unwrap_or_default())
             }
-            Ok(Command::GiveUp) if field.status() == Status::Ready => Err("the game has not begun".to_owned()),
-            Ok(Command::GiveUp) => {
+            Ok(PromptLine::GiveUp) if field.status() == Status::Ready => Err("the game has not begun".to_owned()),
+            Ok(PromptLine::GiveUp) => {
                 field.give_up();
                 notify(Event::Moved, field);
                 Ok(view::turn(field))
             }
-            Ok(Command::Move(action, cell)) => apply(field, random, action, cell).map(|note| {
+            Ok(PromptLine::Move(kind, cell)) => apply(field, random, kind, cell).map(|note| {
                 notify(Event::Moved, field);
                 note.to_owned() + &view::turn(field)
             }),
-            Ok(Command::Ask(_) | Command::Number(_)) => Err("a move needs a row and a column, as in r 2 3".to_owned()),
+            Ok(PromptLine::Ask(_) | PromptLine::Number(_)) => {
+                Err("a move needs a row and a column, as in r 2 3".to_owned())
+            }
             Err(reason) => Err(reason),
         };
         console.say(&reply.unwrap_or_else(|reason| format!("That is invalid: {reason}.")))?;
@@ -73,10 +75,10 @@ pub fn play(
 }
 
 /// Gives a note for the player, or the reason why the move is invalid.
-fn apply(field: &mut Minefield, random: &mut Random, action: Action, cell: Cell) -> Result<&'static str, String> {
-    let no_guess_failed = match action {
-        Action::Open => field.open(cell, random).map(|opened| opened.no_guess_failed),
-        Action::Flag => field.flag(cell).map(|_| false),
+fn apply(field: &mut Minefield, random: &mut Random, kind: MoveKind, cell: Cell) -> Result<&'static str, String> {
+    let no_guess_failed = match kind {
+        MoveKind::Open => field.open(cell, random).map(|opened| opened.no_guess_failed),
+        MoveKind::Flag => field.flag(cell).map(|_| false),
     };
     match no_guess_failed {
         Ok(false) => Ok(""),
@@ -107,29 +109,29 @@ impl Console<'_> {
     }
 
     /// The next command, with the row and the column asked for after a letter alone.
-    fn command(&mut self) -> Result<Result<Command, String>> {
-        let action = match self.ask("> ")? {
-            Ok(Command::Ask(action)) => action,
+    fn command(&mut self) -> Result<Result<PromptLine, String>> {
+        let kind = match self.ask("> ")? {
+            Ok(PromptLine::Ask(kind)) => kind,
             other => return Ok(other),
         };
         let row = match self.ask("Row: ")? {
-            Ok(Command::Number(row)) => row,
-            Ok(Command::Move(Action::Open, cell)) => return Ok(Ok(Command::Move(action, cell))),
+            Ok(PromptLine::Number(row)) => row,
+            Ok(PromptLine::Move(MoveKind::Open, cell)) => return Ok(Ok(PromptLine::Move(kind, cell))),
             other => return Ok(other),
         };
         Ok(match self.ask("Column: ")? {
-            Ok(Command::Number(column)) => Ok(Command::Move(action, Cell::new(row, column))),
+            Ok(PromptLine::Number(column)) => Ok(PromptLine::Move(kind, Cell::new(row, column))),
             other => other,
         })
     }
 
     /// Asks again after a blank line.
-    fn ask(&mut self, question: &str) -> Result<Result<Command, String>> {
+    fn ask(&mut self, question: &str) -> Result<Result<PromptLine, String>> {
         loop {
             write!(self.output, "{question}").and_then(|()| self.output.flush()).map_err(Failure::output)?;
             match self.line()? {
                 Ok(line) if line.trim().is_empty() => {}
-                line => return Ok(line.and_then(|line| Command::parse(&line))),
+                line => return Ok(line.and_then(|line| PromptLine::parse(&line))),
             }
         }
     }

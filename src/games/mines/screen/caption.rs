@@ -3,7 +3,7 @@
 use achro_devices::draw::{Canvas, Color, Rectangle};
 
 use super::tiles::Pointer;
-use crate::games::mines::play::{Ending, News, Play};
+use crate::games::mines::play::{Ending, Notice, Play};
 use crate::games::mines::rules::Tile;
 use crate::games::mines::solver::Hint;
 use crate::ui::widgets::{self, Align};
@@ -11,7 +11,7 @@ use crate::ui::{Layout, Sides, shapes, theme};
 
 /// How the field is being played, which decides the controls to name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Manner {
+pub struct InputMode {
     pub keys: bool,
     pub flagging: bool,
     pub can_pan: bool,
@@ -20,25 +20,25 @@ pub struct Manner {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Caption {
     Help(String),
-    News(String, Color),
+    Notice(String, Color),
 }
 
 impl Caption {
-    pub fn of(play: &Play, manner: Manner) -> Self {
-        match (play.ending, &play.news) {
+    pub fn of(play: &Play, mode: InputMode) -> Self {
+        match (play.ending, &play.notice) {
             (Some(ending), _) => result(play, ending),
-            (_, Some(News::Hint(hint))) => advice(hint, play.round.field.tile(hint.cell()) == Tile::Flag),
-            (_, Some(News::NoGuessFailed)) => {
-                Self::News("No no-guess field turned up. This one may need a guess.".to_owned(), theme::ORANGE)
+            (_, Some(Notice::Hint(hint))) => advice(hint, play.round.field.tile(hint.cell()) == Tile::Flag),
+            (_, Some(Notice::NoGuessFailed)) => {
+                Self::Notice("No no-guess field turned up. This one may need a guess.".to_owned(), theme::ORANGE)
             }
-            _ => help(play, manner),
+            _ => help(play, mode),
         }
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rectangle, layout: Layout) {
         match self {
             Self::Help(text) => widgets::caption(canvas, area, text, theme::MUTED),
-            Self::News(text, color) => {
+            Self::Notice(text, color) => {
                 let plate = area.inset(layout.px(4), layout.px(4));
                 canvas.fill(area, theme::BACKGROUND);
                 shapes::rounded(canvas, plate, layout.px(8), *color);
@@ -50,14 +50,14 @@ impl Caption {
 }
 
 /// It is the same before and after the first opening, so that a tap never has to repaint it.
-fn help(play: &Play, manner: Manner) -> Caption {
-    let controls = match manner {
+fn help(play: &Play, mode: InputMode) -> Caption {
+    let controls = match mode {
         _ if play.is_demo() => "Demo: the solver is playing",
-        Manner { keys: true, .. } => "Arrows move, Enter digs, F flags",
-        Manner { flagging: true, .. } => "Tap to flag, hold to dig",
+        InputMode { keys: true, .. } => "Arrows move, Enter digs, F flags",
+        InputMode { flagging: true, .. } => "Tap to flag, hold to dig",
         _ => "Tap to dig, hold to flag",
     };
-    let pan = if manner.can_pan && !manner.keys && !play.is_demo() { ", drag to move" } else { "" };
+    let pan = if mode.can_pan && !mode.keys && !play.is_demo() { ", drag to move" } else { "" };
     let mut table = play.round.table();
     table[..1].make_ascii_uppercase();
     Caption::Help(format!("{table}  ·  {controls}{pan}"))
@@ -82,7 +82,7 @@ fn advice(hint: &Hint, is_flagged: bool) -> Caption {
         }
         Hint::Inexact { .. } => ("Too hard for exact odds. This is a rough guess.".to_owned(), Pointer::Guess),
     };
-    Caption::News(text, pointer.color())
+    Caption::Notice(text, pointer.color())
 }
 
 fn result(play: &Play, ending: Ending) -> Caption {
@@ -94,5 +94,5 @@ fn result(play: &Play, ending: Ending) -> Caption {
         (Ending::Mine, false) => ("You lose: that was a mine.", theme::RED),
         (Ending::GaveUp, false) => ("You gave up. Here is the whole field.", theme::ORANGE),
     };
-    Caption::News(text.to_owned(), color)
+    Caption::Notice(text.to_owned(), color)
 }

@@ -14,7 +14,7 @@ use achro_devices::draw::{Canvas, Point, Size};
 pub use self::skin::Skin;
 pub use self::tiles::draw_card;
 
-use self::caption::{Caption, Manner};
+use self::caption::{Caption, InputMode};
 use self::painter::{Cells, Painter, Ring, Scene};
 use self::skin::Part;
 use self::viewport::Viewport;
@@ -57,7 +57,7 @@ pub struct Screen {
     /// Whether the start's banner, and the end's, has been waved away.
     banners_seen: [bool; 2],
     painter: Painter,
-    caption_of: Shown<(u32, Manner)>,
+    caption_of: Shown<(u32, InputMode)>,
     caption: Shown<Caption>,
 }
 
@@ -194,9 +194,9 @@ impl Screen {
         let scene = Scene { viewport: self.viewport, banner, cells, ring: self.ring(play, now) };
         self.painter.draw(canvas, scene, play, &self.skin);
 
-        let manner = Manner { keys: self.keys, flagging: self.flagging, can_pan: self.viewport.can_pan() };
-        if self.caption_of.update((play.revision, manner)).is_some()
-            && let Some(caption) = self.caption.update(Caption::of(play, manner))
+        let mode = InputMode { keys: self.keys, flagging: self.flagging, can_pan: self.viewport.can_pan() };
+        if self.caption_of.update((play.revision, mode)).is_some()
+            && let Some(caption) = self.caption.update(Caption::of(play, mode))
         {
             caption.draw(canvas, self.viewport.caption(), self.viewport.layout);
         }

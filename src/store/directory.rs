@@ -1,4 +1,4 @@
-//! The data folder: locking, whole-file replacement and setting aside.
+//! The data directory: locking, whole-file replacement and setting aside.
 //!
 //! It needs no links, permissions or timestamps, so that FAT32 and a kit's unset clock are harmless.
 
@@ -19,12 +19,12 @@ const LOCK_TRIES: u32 = 400;
 /// A copy that was stopped while it held the lock must not stall every later write as well.
 const LOCK_TRIES_AFTER_FAILURE: u32 = 20;
 
-pub struct Folder {
+pub struct Directory {
     dir: Option<PathBuf>,
     failed: Cell<bool>,
 }
 
-impl Folder {
+impl Directory {
     pub fn new(dir: Option<PathBuf>) -> Self {
         Self { dir, failed: Cell::new(false) }
     }

@@ -9,7 +9,7 @@ use std::{fs, io};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::folder::{self, Folder, LIMIT, LIMIT_MIB, Lock, warn};
+use super::directory::{self, Directory, LIMIT, LIMIT_MIB, Lock, warn};
 use crate::text::{self, printable, shown};
 
 const VERSION: u64 = 1;
@@ -17,7 +17,7 @@ const VERSION: u64 = 1;
 /// Edits the entries, and tells whether it did.
 type Change<T> = Box<dyn Fn(&mut Vec<T>) -> bool + Send>;
 
-pub struct Shelf<T> {
+pub struct JsonFile<T> {
     name: &'static str,
     /// The file as last seen, with `unwritten` applied.
     entries: Option<Vec<T>>,
@@ -25,21 +25,21 @@ pub struct Shelf<T> {
     copy_wanted: bool,
 }
 
-impl<T: Serialize + DeserializeOwned> Shelf<T> {
+impl<T: Serialize + DeserializeOwned> JsonFile<T> {
     pub fn new(name: &'static str) -> Self {
         Self { name, entries: None, unwritten: Vec::new(), copy_wanted: false }
     }
 
     /// The entries, read on first use.
-    pub fn entries(&mut self, folder: &Folder) -> &mut Vec<T> {
+    pub fn entries(&mut self, directory: &Directory) -> &mut Vec<T> {
         self.entries.get_or_insert_with(|| {
-            let Some(path) = folder.path(self.name) else { return Vec::new() };
+            let Some(path) = directory.path(self.name) else { return Vec::new() };
             let entries = match read(&path) {
                 Ok(Ok(entries)) => Ok(entries),
-                Ok(Err(Damaged(_))) => folder.lock().and_then(|lock| read_or_set_aside(&lock, &path)),
+                Ok(Err(Damaged(_))) => directory.lock().and_then(|lock| read_or_set_aside(&lock, &path)),
                 Err(error) => Err(error),
             };
-            let mut entries = entries.inspect_err(|error| folder.fail(&path, error)).unwrap_or_default();
+            let mut entries = entries.inspect_err(|error| directory.fail(&path, error)).unwrap_or_default();
             for change in &self.unwritten {
                 change(&mut entries);
             }
@@ -48,11 +48,11 @@ impl<T: Serialize + DeserializeOwned> Shelf<T> {
     }
 
     /// The entries as they are now, with what other copies have written.
-    pub fn fresh_entries(&mut self, folder: &Folder) -> &[T] {
-        if folder.path(self.name).is_some() {
+    pub fn fresh_entries(&mut self, directory: &Directory) -> &[T] {
+        if directory.path(self.name).is_some() {
             self.entries = None;
         }
-        self.entries(folder)
+        self.entries(directory)
     }
 
     /// Has the next write set a copy of the file aside first.
@@ -61,22 +61,22 @@ impl<T: Serialize + DeserializeOwned> Shelf<T> {
     }
 
     /// Returns whether `change` changed something and that was stored.
-    pub fn change(&mut self, folder: &Folder, change: impl Fn(&mut Vec<T>) -> bool + Send + 'static) -> bool {
-        self.commit(folder, Box::new(change))
+    pub fn change(&mut self, directory: &Directory, change: impl Fn(&mut Vec<T>) -> bool + Send + 'static) -> bool {
+        self.commit(directory, Box::new(change))
     }
 
     /// Tries again to write what the disk refused.
-    pub fn catch_up(&mut self, folder: &Folder) {
+    pub fn catch_up(&mut self, directory: &Directory) {
         if !self.unwritten.is_empty() {
-            self.change(folder, |_| false);
+            self.change(directory, |_| false);
         }
     }
 
-    fn commit(&mut self, folder: &Folder, change: Change<T>) -> bool {
-        let Some(path) = folder.path(self.name) else { return change(self.entries(folder)) };
+    fn commit(&mut self, directory: &Directory, change: Change<T>) -> bool {
+        let Some(path) = directory.path(self.name) else { return change(self.entries(directory)) };
         self.entries = None;
-        folder.lock().and_then(|lock| self.write(&lock, &path, &change)).unwrap_or_else(|error| {
-            folder.fail(&path, &error);
+        directory.lock().and_then(|lock| self.write(&lock, &path, &change)).unwrap_or_else(|error| {
+            directory.fail(&path, &error);
             self.unwritten.push(change);
             false
         })
@@ -117,7 +117,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> io::Result<Result<Vec<T>, Damaged>>
     struct Body<T> {
         entries: Vec<T>,
     }
-    let Some(bytes) = folder::read(path)? else { return Ok(Ok(Vec::new())) };
+    let Some(bytes) = directory::read(path)? else { return Ok(Ok(Vec::new())) };
     let Some(text) = text::decode(&bytes) else { return Ok(Err(Damaged("not UTF-8 text".to_owned()))) };
     let damaged = |error: serde_json::Error| Damaged(printable(&error.to_string()));
     Ok(match version(&text) {
@@ -150,7 +150,7 @@ fn move_aside(lock: &Lock, path: &Path, Damaged(cause): Damaged) -> io::Result<(
 }
 
 fn copy_aside(lock: &Lock, path: &Path) -> io::Result<()> {
-    let Some(bytes) = folder::read(path)? else { return Ok(()) };
+    let Some(bytes) = directory::read(path)? else { return Ok(()) };
     let aside = lock.aside(path);
     lock.replace(&aside, &bytes)?;
     warn(&format!("{}: a damaged entry is left out. It is set aside in {}.", shown(path), shown(&aside)));
