@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-pub use achro_devices::support::{Lines, decode, narrow, parse_size, printable, shown};
+pub use achro_devices::support::{Lines, decode, decode_lossy, narrow, parse_size, printable, shown};
 
 use crate::failure::{Failure, Result};
 
@@ -11,15 +11,15 @@ pub fn read_bytes(path: &Path, what: &str, limit: usize) -> Result<Vec<u8>> {
     achro_devices::support::read_limited(path, what, limit).map_err(Failure::usage)
 }
 
-/// Reads a text file as [`decode`] gives it.
-pub fn read(path: &Path, what: &str, limit: usize) -> Result<String> {
-    decode(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
+/// Reads a drawing made of characters, in UTF-8, UTF-16, GBK or CP949.
+pub fn read_drawing(path: &Path, what: &str, limit: usize) -> Result<String> {
+    achro_devices::support::decode_drawing(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
 }
 
-/// Like [`read`], for a file with comments: a byte of another encoding becomes U+FFFD, as in [`Lines`].
+/// Reads a file that may have comments: a character of another encoding becomes U+FFFD, as in [`Lines`].
 #[cfg(feature = "sim")]
 pub fn read_lossy(path: &Path, what: &str, limit: usize) -> Result<String> {
-    achro_devices::support::decode_lossy(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
+    decode_lossy(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
 }
 
 fn not_text(path: &Path) -> Failure {

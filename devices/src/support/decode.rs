@@ -44,9 +44,48 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
     (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Like [`decode`], for a file with comments: a byte of another encoding becomes U+FFFD, as in [`Lines`].
+/// Like [`decode`], for a file with comments: a character of another encoding becomes U+FFFD, as in [`Lines`].
 pub fn decode_lossy(bytes: &[u8]) -> Option<String> {
-    decode(bytes).or_else(|| decode(String::from_utf8_lossy(bytes).as_bytes()))
+    decode(bytes).or_else(|| decode(lossy(bytes).as_bytes()))
+}
+
+/// Like [`decode`], for a drawing, in which it matters only which characters are the same. It also takes GBK and
+/// CP949, whose characters each become a private-use character of their own.
+pub fn decode_drawing(bytes: &[u8]) -> Option<String> {
+    let private = |code: u16| char::from_u32(0xF0000 + u32::from(code)).unwrap_or(char::REPLACEMENT_CHARACTER);
+    decode(bytes).or_else(|| decode(from_double_byte(bytes, private)?.as_bytes()))
+}
+
+fn lossy(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(text) => text.to_owned(),
+        Err(_) => from_double_byte(bytes, |_| char::REPLACEMENT_CHARACTER)
+            .unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned()),
+    }
+}
+
+/// Reads GBK or CP949, which Chinese and Korean Windows call ANSI. Their tables would not fit the board build, but
+/// the two agree on the full-width forms of ASCII. `other` gives what stands for any other two-byte character.
+fn from_double_byte(mut bytes: &[u8], other: fn(u16) -> char) -> Option<String> {
+    let mut text = String::new();
+    loop {
+        let (c, rest) = match *bytes {
+            [] => return Some(text),
+            [ascii @ ..=0x7F, ref rest @ ..] => (ascii.into(), rest),
+            [0xA1, 0xA1, ref rest @ ..] => ('\u{3000}', rest),
+            [0xA1, 0xA2, ref rest @ ..] => ('、', rest),
+            [0xA1, 0xA3, ref rest @ ..] => ('。', rest),
+            // CP949's code and GBK's. Each is a rare sign in the other encoding.
+            [0xA1, 0xA6 | 0xAD, ref rest @ ..] => ('…', rest),
+            [0xA3, low @ 0xA1..=0xFE, ref rest @ ..] => (char::from_u32(0xFE60 + u32::from(low))?, rest),
+            [high @ 0x81..=0xFE, low @ (0x40..=0x7E | 0x80..=0xFE), ref rest @ ..] => {
+                (other(u16::from_be_bytes([high, low])), rest)
+            }
+            _ => return None,
+        };
+        text.push(c);
+        bytes = rest;
+    }
 }
 
 /// Lines from a pipe or a terminal, each handed over as soon as it is complete.
@@ -91,7 +130,7 @@ impl<R: BufRead> Lines<R> {
         }
         let line = match width {
             2 => String::from_utf16_lossy(&units),
-            _ => String::from_utf8_lossy(&units.iter().map(|&unit| unit as u8).collect::<Vec<_>>()).into_owned(),
+            _ => lossy(&units.iter().map(|&unit| unit as u8).collect::<Vec<_>>()),
         };
         Ok(Some(line.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}').to_owned()))
     }
@@ -129,6 +168,16 @@ mod tests {
         }
         assert_eq!(decode(b"a\n\x1a\x1a").unwrap(), "a\n");
         assert_eq!(decode(b"\x89PNG\r\n"), None);
+    }
+
+    #[test]
+    fn a_two_byte_character_is_one_character() {
+        // A full-width star and space, an ellipsis, and a character whose second byte is a backslash.
+        let bytes = b"\xA3\xAA\xA1\xA1\xA1\xAD\x81\x5C\r\n";
+        assert_eq!(decode_lossy(bytes).unwrap(), "＊\u{3000}…\u{FFFD}\n");
+        assert_eq!(Lines::new(&bytes[..], 99).next().unwrap().unwrap(), "＊\u{3000}…\u{FFFD}");
+        assert_eq!(decode_drawing(bytes).unwrap(), "＊\u{3000}…\u{F815C}\n");
+        assert_eq!(decode_drawing(b"caf\xE9\n"), None);
     }
 
     #[test]

@@ -6,7 +6,7 @@ mod printable;
 mod replace;
 mod typed;
 
-pub use decode::{Lines, decode, decode_lossy, read_limited};
+pub use decode::{Lines, decode, decode_drawing, decode_lossy, read_limited};
 pub use printable::{printable, shown};
 pub use replace::replace_file;
 pub use typed::{narrow, parse_size};

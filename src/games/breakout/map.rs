@@ -25,14 +25,15 @@ pub struct Map {
 
 impl Map {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&text::read(path, "a map", MAX_FILE_BYTES)?)
+        Self::parse(&text::read_drawing(path, "a map", MAX_FILE_BYTES)?)
             .map_err(|problem| Failure::usage(format!("{}: {problem}", text::shown(path))))
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
-        let text = text::narrow(text);
-        let lines: Vec<Vec<char>> =
-            text.trim_end().lines().map(|line| line.chars().filter(|&c| !is_modifier(c)).collect()).collect();
+        let mut lines: Vec<Vec<char>> = text.lines().map(symbols).collect();
+        while lines.last().is_some_and(|line| visible_width(line) == 0) {
+            lines.pop();
+        }
         let limit = format_args!("A map has at most {MAX_COLUMNS} columns by {MAX_ROWS} rows.");
         if !lines.iter().flatten().any(|&c| is_brick(c)) {
             return Err(format!("the map is empty: draw bricks with any character but space, tab and '.'. {limit}"));
@@ -43,8 +44,7 @@ impl Map {
         if let Some(row) = lines.iter().position(|line| visible_width(line) > MAX_COLUMNS) {
             return Err(format!("line {} has {} columns. {limit}", row + 1, visible_width(&lines[row])));
         }
-        let longest = text.lines().take(lines.len()).map(|line| line.chars().filter(|&c| !is_modifier(c)).count());
-        let columns = columns(&lines, longest.max().unwrap_or(0));
+        let columns = columns(&lines);
         let palette = palette(&lines);
         let colour = |c: &char| palette.iter().find(|(known, _)| known == c).map(|&(_, colour)| colour);
         let mut cells = Vec::new();
@@ -75,9 +75,28 @@ impl Map {
     }
 }
 
-/// Accents and the selectors that follow an emoji are part of the character before them.
-fn is_modifier(c: char) -> bool {
-    matches!(c, '\u{300}'..='\u{36F}' | '\u{20E3}' | '\u{FE00}'..='\u{FE0F}' | '\u{1F3FB}'..='\u{1F3FF}')
+/// One character for each symbol that an editor shows on the line.
+fn symbols(line: &str) -> Vec<char> {
+    const JOINER: char = '\u{200D}';
+    let is_emoji = |c: &char| matches!(*c as u32, 0x2600..=0x2BFF | 0x1F000..=0x1FAFF);
+    let mut symbols = Vec::new();
+    for part in line.split(JOINER) {
+        let part = text::narrow(part);
+        let mut chars = part.chars().filter(|&c| takes_a_place(c)).peekable();
+        // Emoji with a joiner between them show as one.
+        if symbols.last().is_some_and(is_emoji) {
+            chars.next_if(is_emoji);
+        }
+        symbols.extend(chars);
+    }
+    symbols
+}
+
+/// Control characters do not. Accents, skin tones, and the later letters of a Hangul syllable that is stored letter
+/// by letter are part of the character before them.
+fn takes_a_place(c: char) -> bool {
+    let combines = matches!(c as u32, 0x300..=0x36F | 0x1160..=0x11FF | 0x20D0..=0x20FF | 0x1F3FB..=0x1F3FF);
+    !combines && (c == '\t' || !c.is_control())
 }
 
 fn is_brick(c: char) -> bool {
@@ -89,9 +108,10 @@ fn visible_width(line: &[char]) -> usize {
 }
 
 /// Blanks at the end of a line may be a margin or a slip, so they count as far as they mirror the left margin.
-fn columns(lines: &[Vec<char>], longest: usize) -> usize {
-    let (mut margin, mut right, mut visible) = (MAX_COLUMNS, 0, 0);
+fn columns(lines: &[Vec<char>]) -> usize {
+    let (mut margin, mut right, mut visible, mut longest) = (MAX_COLUMNS, 0, 0, 0);
     for line in lines {
+        longest = longest.max(line.len());
         margin = margin.min(line.iter().position(|&c| is_brick(c)).unwrap_or(MAX_COLUMNS));
         right = right.max(line.iter().rposition(|&c| is_brick(c)).map_or(0, |last| last + 1));
         visible = visible.max(visible_width(line));
@@ -167,6 +187,24 @@ mod tests {
     }
 
     #[test]
+    fn what_an_editor_adds_is_no_brick() {
+        assert_eq!(tidy("\u{200E}#…#\u{202C}\n\u{AD}‥#\u{3164}.\x1A\n\u{200E}\n"), "r...r\n..r..\n");
+        assert_eq!(tidy("👩\u{200D}🚀#\u{200D}#\u{1112}\u{1161}\u{11AB}"), "rooy\n");
+    }
+
+    #[test]
+    fn gbk_and_cp949_give_the_same_map_as_utf_8() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("map.txt");
+        let gbk = b"\xA1\xF6\xA1\xA1\xC0\xD7\xA1\xF6r\r\n\xA1\xAD\xA3\xA3\r\n";
+        let cp949 = b"\xA1\xE1\xA1\xA1\x8C\x63\xA1\xE1r\r\n\xA1\xA6\xA3\xA3\r\n";
+        for bytes in [gbk, cp949] {
+            std::fs::write(&path, bytes).unwrap();
+            assert_eq!(String::from(Map::read(&path).unwrap()), tidy("■ 雷■r\n...#"));
+        }
+    }
+
+    #[test]
     fn letters_name_colours_and_other_characters_take_the_rest() {
         assert_eq!(tidy("#Br#*b"), "obroyg\n");
     }
@@ -196,7 +234,7 @@ mod tests {
     proptest! {
         #[test]
         fn any_bytes_give_a_map_or_a_message(bytes: Vec<u8>) {
-            if let Ok(map) = Map::parse(&text::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into())) {
+            if let Ok(map) = Map::parse(&achro_devices::support::decode_drawing(&bytes).unwrap_or_default()) {
                 prop_assert!(map.bricks().count() > 0);
             }
         }

@@ -80,7 +80,8 @@ impl Layout {
     fn from_bytes(bytes: &[u8], named_mbf: bool) -> Result<Self, String> {
         let as_mbf = || Self::from_mbf(bytes);
         let as_text = || {
-            let text = text::decode(bytes).ok_or("neither text nor a .mbf file. Save rows of * and . as UTF-8.")?;
+            let text =
+                text::decode_lossy(bytes).ok_or("neither text nor a .mbf file. Save rows of * and . as UTF-8.")?;
             Self::from_text(&text)
         };
         match named_mbf {
@@ -125,8 +126,6 @@ impl Layout {
                 match symbol {
                     '*' => mines.push(Cell::new(size.rows, columns)),
                     '.' => {}
-                    // What a word processor makes of three dots.
-                    '…' => columns += 2,
                     _ => {
                         let symbol = text::printable(&symbol.to_string());
                         return Err(format!(
@@ -223,6 +222,8 @@ mod tests {
             [MBF, &[0x1A; 120]].concat(),
             "\u{FEFF}*....  \r\n.....\r\n...*.\t\r\n.....\r\n\r\n \r\n".into(),
             "\n* . . . .\n．．．．．\n…＊。\n.....".into(),
+            "\u{200E}*....\n…..\u{2060}\n...*.\n.....".into(),
+            b"\xA3\xAA....\r\n\xA1\xA6..\r\n\xA1\xAD*\xA1\xA3\r\n.....".into(),
             TEXT.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         ];
         for bytes in forms {
