@@ -55,6 +55,24 @@ fn a_missing_cell_picture_is_warned_of_and_built_in() {
 }
 
 #[test]
+fn each_picture_that_is_not_used_is_mentioned() {
+    let folder = theme(&CELLS);
+    for name in ["FAIL..bmp", "start", "1.png", "holiday.bmp", "._0.bmp"] {
+        folder.write(name, bmp(4, [0; 3]));
+    }
+    folder.write("notes.txt", "no picture");
+    let warnings = scripted("gec6818", &["mines", "--theme", &folder.path("")], "").stderr;
+    let expected = [
+        "1.png is not used. 1.BMP is used for 1.",
+        "FAIL..bmp is not used. Did you mean FAIL.bmp?",
+        "holiday.bmp is not used. This game's pictures are called 0, 1, 2,",
+        "start is not used. Did you mean start.bmp?",
+    ];
+    assert_eq!(warnings.lines().count(), expected.len(), "{warnings}");
+    assert!(warnings.lines().zip(expected).all(|(line, part)| line.contains(part)), "{warnings}");
+}
+
+#[test]
 fn a_broken_picture_is_named() {
     let folder = theme(&CELLS);
     folder.write("3.bmp", "not a picture");

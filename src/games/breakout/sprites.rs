@@ -39,8 +39,10 @@ pub struct Theme {
 
 impl Theme {
     pub fn load(folder: &Path) -> Result<Self> {
-        let pictures = PictureSet::open(folder)?;
-        let theme = Self { ball: pictures.load("ball.bmp")?, bar: pictures.load("bar.bmp")? };
+        /// More than the bar takes on any screen.
+        const LARGEST: Size = Size::new(512, 512);
+        let pictures = PictureSet::open(folder, &["ball", "bar"])?;
+        let theme = Self { ball: pictures.load(0, LARGEST)?, bar: pictures.load(1, LARGEST)? };
         for (name, picture) in [("ball.bmp", &theme.ball), ("bar.bmp", &theme.bar)] {
             if picture.is_none() {
                 tell(format_args!("{}: there is no {name}, so the built-in picture is used.", shown(folder)));
@@ -103,7 +105,7 @@ pub fn trail(canvas: &mut Canvas, at: Spot, ball_radius: f32, place: u32) {
     shapes::disc(canvas, at, ball_radius * (1.0 - 0.2 * place as f32), mix(FIELD, theme::BLUE, 64 - 16 * place));
 }
 
-/// A BMP is square and seldom has transparency, so its corners are cut off.
+/// A picture is square and may have no transparency, so its corners are cut off.
 pub fn round_off(canvas: &mut Canvas, area: Rectangle) {
     let radius = area.width() as f32 / 2.0;
     shapes::ring(canvas, shapes::middle_of(area), 1.5 * radius, radius, FIELD);

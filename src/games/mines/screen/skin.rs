@@ -13,7 +13,7 @@ use crate::ui::PictureSet;
 const LARGEST_CELL: Size = Size::new(180, 180);
 const LARGEST_BANNER: Size = Size::new(400, 240);
 
-/// Each file's name without `.bmp`. A number's picture is at its own index.
+/// Each file's name without its extension. A number's picture is at its own index.
 const NAMES: [&str; 16] =
     ["0", "1", "2", "3", "4", "5", "6", "7", "8", "initial", "mines", "flag", "start", "VICTORY", "FAIL", "gameover"];
 
@@ -43,19 +43,21 @@ pub struct Skin(Vec<Option<Picture>>);
 
 impl Skin {
     pub fn load(folder: &Path) -> Result<Self> {
-        let set = PictureSet::open(folder)?;
+        let set = PictureSet::open(folder, &NAMES)?;
         let (mut pictures, mut missing) = (Vec::new(), Vec::new());
         for (index, name) in NAMES.iter().enumerate() {
-            let file = format!("{name}.bmp");
-            let picture = set.load(&file)?;
+            let picture = set.load(index, if index < Part::START.0 { LARGEST_CELL } else { LARGEST_BANNER })?;
             if picture.is_none() && index < Part::FLAG.0 {
-                missing.push(file);
+                missing.push(format!("{name}.bmp"));
             }
-            let largest = if index < Part::START.0 { LARGEST_CELL } else { LARGEST_BANNER };
-            pictures.push(picture.map(|picture| picture.shrunk_to_fit(largest)));
+            pictures.push(picture);
         }
         if !missing.is_empty() {
-            log::warn!("{}: this theme has no {}. Built-in pictures stand in.", shown(folder), missing.join(", "));
+            log::warn!(
+                "{}: this theme has no {}. Built-in pictures are used instead.",
+                shown(folder),
+                missing.join(", ")
+            );
         }
         Ok(Self(pictures))
     }
