@@ -203,6 +203,22 @@ fn large_and_dense_fields_are_dealt_without_a_guess_too() {
 }
 
 #[test]
+fn the_mines_of_a_dense_no_guess_field_do_not_gather_at_its_edges() {
+    for (size, mines) in [(Size::new(9, 18), 72), (Size::new(9, 9), 40)] {
+        let first = Cell::new(size.rows / 2, size.columns / 2);
+        let layout = deal::no_guess(Spec::new(size, mines).unwrap(), first, &mut Random::new(1)).unwrap();
+        let percent = |is_on_edge: &dyn Fn(&Cell) -> bool| {
+            let edge: Vec<_> = size.cells().filter(is_on_edge).collect();
+            100 * edge.iter().filter(|&&cell| layout.is_mine(cell)).count() / edge.len()
+        };
+        assert!(percent(&|cell| cell.row == 0 || cell.row == size.rows - 1) < 70, "{layout}");
+        assert!(percent(&|cell| cell.column == 0 || cell.column == size.columns - 1) < 70, "{layout}");
+        assert_eq!((layout.mines(), layout.number(first)), (mines, Some(0)));
+        assert_eq!(solver::obstacles(&layout, first, &mut solver::Budget::new(u32::MAX)), Ok(Vec::new()));
+    }
+}
+
+#[test]
 fn a_game_goes_on_with_an_ordinary_field_if_no_other_can_be_dealt() {
     let mut field = Minefield::new(Spec::new(Size::new(100, 100), 6000).unwrap(), true);
     assert!(field.open(FIRST, &mut Random::new(1)).unwrap().no_guess_failed);
