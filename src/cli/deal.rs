@@ -47,7 +47,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
             false => deal::any(spec, args.at, &mut random),
             true => deal::no_guess(spec, args.at, &mut random).ok_or_else(|| {
                 Failure::runtime(format!(
-                    "Cannot deal a no-guess {size} field with {mines} mines: none turned up within the solver's limit. \
+                    "Cannot deal a no-guess {size} field with {mines} mines: none was found within the solver's limit. \
                      Choose fewer mines."
                 ))
             })?,

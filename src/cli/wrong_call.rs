@@ -1,4 +1,4 @@
-//! A wrong command line, told like every other error: the cause on one line, and the way to help on the next.
+//! Reports a wrong command line like every other error: the cause on one line, and how to get help on the next.
 
 use clap::error::ContextKind;
 

@@ -107,7 +107,7 @@ fn visible_width(line: &[char]) -> usize {
     line.iter().rposition(|c| !c.is_whitespace()).map_or(0, |last| last + 1)
 }
 
-/// Blanks at the end of a line may be a margin or a slip, so they count as far as they mirror the left margin.
+/// Blanks at the end of a line may be a margin or a mistake, so they count as far as they mirror the left margin.
 fn columns(lines: &[Vec<char>]) -> usize {
     let (mut margin, mut right, mut visible, mut longest) = (MAX_COLUMNS, 0, 0, 0);
     for line in lines {

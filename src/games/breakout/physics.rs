@@ -155,11 +155,11 @@ impl World {
     pub fn tick(&mut self) -> Contacts {
         let mut contacts = Contacts::default();
         self.move_bar(&mut contacts);
-        self.fly(Thing::Ball, &mut contacts);
+        self.move_under_gravity(Thing::Ball, &mut contacts);
         // From the bottom up, so that a falling brick makes room for the one above it.
         for index in (0..self.bricks.len()).rev() {
             if self.bricks[index].state == BrickState::Loose {
-                self.fly(Thing::Brick(index), &mut contacts);
+                self.move_under_gravity(Thing::Brick(index), &mut contacts);
             }
         }
         contacts
@@ -192,7 +192,7 @@ impl World {
         let mut first = body.gap_to_wall(axis, direction).filter(within_reach).map(|gap| (gap, 0, Obstacle::Wall));
         let mut consider = |thing, other: &Body| {
             if let Some(gap) = body.gap_to(other, axis, direction).filter(within_reach) {
-                // Of two at the same distance, the one that is hit more squarely.
+                // Of two at the same distance, the one that is hit nearer to its centre.
                 let found = (gap, (body.centre[1 - axis] - other.centre[1 - axis]).abs(), Obstacle::Thing(thing));
                 first = Some(first.map_or(found, |first| first.min(found)));
             }
@@ -225,15 +225,15 @@ impl World {
         self.stop_bar_at_wall();
         let goal = self.bar.centre[X] + self.bar.speed[X];
         if let Some(Obstacle::Thing(thing)) = self.slide(Thing::Bar, X, self.bar.speed[X]) {
-            // The bar outruns everything else, and would feel stuck if it did not shove what is beside it.
+            // The bar is faster than everything else, so it pushes what is beside it. Otherwise it would feel stuck.
             let rest = goal - self.bar.centre[X];
             self.slide(thing, X, rest);
             self.slide(Thing::Bar, X, rest);
-            self.bat(thing, X, contacts);
+            self.hit_with_bar(thing, X, contacts);
         }
     }
 
-    fn fly(&mut self, thing: Thing, contacts: &mut Contacts) {
+    fn move_under_gravity(&mut self, thing: Thing, contacts: &mut Contacts) {
         let (gravity, cap) = (self.gravity, self.cap);
         let speed = &mut self.body(thing).speed;
         speed[Y] = (speed[Y] + gravity).min(cap);
@@ -242,7 +242,7 @@ impl World {
             match self.slide(thing, axis, distance) {
                 None => {}
                 Some(Obstacle::Wall) => self.body(thing).speed[axis] = -distance,
-                Some(Obstacle::Thing(Thing::Bar)) => self.bat(thing, axis, contacts),
+                Some(Obstacle::Thing(Thing::Bar)) => self.hit_with_bar(thing, axis, contacts),
                 Some(Obstacle::Thing(other)) => self.collide(thing, other, axis, contacts),
             }
             if let Thing::Brick(index) = thing {
@@ -257,7 +257,7 @@ impl World {
     }
 
     /// The bar sends the ball or a brick up, even from its side.
-    fn bat(&mut self, thing: Thing, axis: usize, contacts: &mut Contacts) {
+    fn hit_with_bar(&mut self, thing: Thing, axis: usize, contacts: &mut Contacts) {
         let (cap, bar) = (self.cap, self.bar);
         self.bar.speed[X] /= 2;
         let body = self.body(thing);

@@ -8,10 +8,10 @@ use crate::random::Random;
 
 // Changing these, or what a step is, changes the field that a seed gives where fields are hard to deal.
 const DEALING_STEPS: u32 = 6_000_000;
-const STIRRING_STEPS: u32 = 20_000_000;
+const RESHUFFLING_STEPS: u32 = 20_000_000;
 const SPREADING_STEPS: u32 = 40_000_000;
-/// Obstacles this close together get one stir between them.
-const STIRRING_GAP: usize = 4;
+/// Obstacles this close together get one reshuffle between them.
+const RESHUFFLING_GAP: usize = 4;
 /// How far the percentage of mines in an edge may exceed the field's.
 const SLACK: usize = 12;
 /// A percentage of mines that makes an edge look like a wall.
@@ -29,11 +29,11 @@ pub fn any(spec: Spec, first: Cell, random: &mut Random) -> Layout {
     layout
 }
 
-/// A field that logic alone finishes from `first`, unless the field is so large or dense that none turns up.
+/// A field that logic alone finishes from `first`, unless the field is so large or dense that none is found.
 pub fn no_guess(spec: Spec, first: Cell, random: &mut Random) -> Option<Layout> {
     let (mut layout, is_uniform) = match by_dealing_again(spec, first, random) {
         Ok(layout) => (layout, true),
-        Err(_) => (by_stirring(spec, first, random).ok()?, false),
+        Err(_) => (by_reshuffling(spec, first, random).ok()?, false),
     };
     if spec.level().is_none() && (!is_uniform || Crowding::of(&layout, first).fills_opposite_edges()) {
         // If the steps run out, the field is still a no-guess one, and more even than it was.
@@ -56,8 +56,8 @@ fn by_dealing_again(spec: Spec, first: Cell, random: &mut Random) -> Result<Layo
 
 /// A large or dense field is almost never right everywhere at once, so this one is dealt again only where logic gets
 /// stuck.
-fn by_stirring(spec: Spec, first: Cell, random: &mut Random) -> Result<Layout, Stop> {
-    let mut budget = Budget::new(STIRRING_STEPS);
+fn by_reshuffling(spec: Spec, first: Cell, random: &mut Random) -> Result<Layout, Stop> {
+    let mut budget = Budget::new(RESHUFFLING_STEPS);
     let mut layout = any(spec, first, random);
     loop {
         let mut obstacles = solver::obstacles(&layout, first, &mut budget)?;
@@ -67,14 +67,14 @@ fn by_stirring(spec: Spec, first: Cell, random: &mut Random) -> Result<Layout, S
         while !obstacles.is_empty() {
             budget.spend(500 + 2 * obstacles.len())?;
             let centre = obstacles[random.below(obstacles.len())];
-            stir(&mut layout, centre, first, random);
-            obstacles.retain(|cell| cell.distance(centre) > STIRRING_GAP);
+            reshuffle(&mut layout, centre, first, random);
+            obstacles.retain(|cell| cell.distance(centre) > RESHUFFLING_GAP);
         }
     }
 }
 
 /// Deals the mines in the 3x3 around `centre` again among the same cells.
-fn stir(layout: &mut Layout, centre: Cell, first: Cell, random: &mut Random) {
+fn reshuffle(layout: &mut Layout, centre: Cell, first: Cell, random: &mut Random) {
     let patch = layout.size().around(centre).chain([centre]);
     let mut free: Vec<_> = patch.filter(|cell| cell.distance(first) > 1).collect();
     let mines = free.iter().filter(|&&cell| layout.lift(cell)).count();

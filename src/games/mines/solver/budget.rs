@@ -3,7 +3,7 @@
 /// Why the solver stopped without an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stop {
-    /// No placing of the mines fits what is shown.
+    /// No arrangement of the mines fits what is shown.
     Impossible,
     /// An exact answer takes more steps than there are.
     TooHard,

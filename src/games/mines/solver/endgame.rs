@@ -1,25 +1,25 @@
-//! Perfect play once few placings are left: the guess that wins the most of them, with perfect play after it.
+//! Perfect play once few arrangements are left: the guess that wins the most of them, with perfect play after it.
 
 use std::ops::Range;
 
 use super::budget::{Budget, Stop};
 use super::knowledge::{Knowledge, Mark};
-use super::wide::Wide;
+use super::scaled_float::ScaledFloat;
 
-const MOST_PLACINGS: f64 = 2000.0;
+const MOST_ARRANGEMENTS: f64 = 2000.0;
 const STEPS: u32 = 4_000_000;
 const MEMO_BITS: u32 = 14;
 
 /// One bit for each unknown cell.
 type Cells = u64;
 
-/// `None` if the search is out of reach.
-pub fn best(known: &mut Knowledge, total: Wide) -> Option<usize> {
-    if known.unknown > Cells::BITS as usize || total.over(Wide::ONE) > MOST_PLACINGS {
+/// `None` if the search is too large.
+pub fn best(known: &mut Knowledge, total: ScaledFloat) -> Option<usize> {
+    if known.unknown > Cells::BITS as usize || total.ratio_to(ScaledFloat::ONE) > MOST_ARRANGEMENTS {
         return None;
     }
     let clues = known.clues();
-    // Cells beside numbers come first, so that listing the placings meets its dead ends early.
+    // Cells beside numbers come first, so that listing the arrangements finds contradictions early.
     let mut spots = Vec::new();
     for spot in clues.iter().flat_map(|clue| clue.cells.each()).chain(known.marked(Mark::Unknown)) {
         if !spots.contains(&spot) {
@@ -30,17 +30,17 @@ pub fn best(known: &mut Knowledge, total: Wide) -> Option<usize> {
         let around = known.around(spot);
         (0..spots.len()).filter(|&bit| around.contains(&spots[bit])).fold(0, |cells: Cells, bit| cells | 1 << bit)
     };
-    let mut demands: Vec<_> = clues.iter().map(|clue| (around(clue.spot), u32::from(clue.mines))).collect();
+    let mut constraints: Vec<_> = clues.iter().map(|clue| (around(clue.spot), u32::from(clue.mines))).collect();
     let everywhere = Cells::MAX >> (Cells::BITS as usize - spots.len());
-    demands.push((everywhere, known.mines_left as u32));
+    constraints.push((everywhere, known.mines_left as u32));
     let mut search = Search {
         neighbours: spots.iter().map(|&spot| around(spot)).collect(),
-        placings: Vec::new(),
+        arrangements: Vec::new(),
         memo: vec![Memo::default(); 1 << MEMO_BITS],
         budget: Budget::new(STEPS),
     };
-    search.list(&demands, 0, 0).ok()?;
-    let (_, cell) = search.guess(0..search.placings.len(), 0, !everywhere).ok()?;
+    search.list(&constraints, 0, 0).ok()?;
+    let (_, cell) = search.guess(0..search.arrangements.len(), 0, !everywhere).ok()?;
     Some(spots[cell?])
 }
 
@@ -54,8 +54,8 @@ struct Memo {
 
 struct Search {
     neighbours: Vec<Cells>,
-    /// A stack of sets of placings: each move pushes what is left of the set before it.
-    placings: Vec<Cells>,
+    /// A stack of sets of arrangements: each move pushes what is left of the set before it.
+    arrangements: Vec<Cells>,
     memo: Vec<Memo>,
     budget: Budget,
 }
@@ -70,39 +70,39 @@ fn each(mut cells: Cells) -> impl Iterator<Item = usize> {
 }
 
 impl Search {
-    /// Lists the placings that have `mines` among the first `decided` cells.
-    fn list(&mut self, demands: &[(Cells, u32)], decided: usize, mines: Cells) -> Result<(), Stop> {
-        self.budget.spend(2 + 2 * demands.len())?;
+    /// Lists the arrangements that have `mines` among the first `decided` cells.
+    fn list(&mut self, constraints: &[(Cells, u32)], decided: usize, mines: Cells) -> Result<(), Stop> {
+        self.budget.spend(2 + 2 * constraints.len())?;
         let undecided = Cells::MAX.checked_shl(decided as u32).unwrap_or(0);
         let is_feasible = |&(cells, wanted): &(Cells, u32)| {
             (cells & mines).count_ones() <= wanted && (cells & (mines | undecided)).count_ones() >= wanted
         };
-        if demands.iter().all(is_feasible) {
+        if constraints.iter().all(is_feasible) {
             if decided == self.neighbours.len() {
-                self.placings.push(mines);
+                self.arrangements.push(mines);
             } else {
-                self.list(demands, decided + 1, mines)?;
-                self.list(demands, decided + 1, mines | 1 << decided)?;
+                self.list(constraints, decided + 1, mines)?;
+                self.list(constraints, decided + 1, mines | 1 << decided)?;
             }
         }
         Ok(())
     }
 
-    fn number(&self, cell: usize, placing: Cells) -> usize {
-        (placing & self.neighbours[cell]).count_ones() as usize
+    fn number(&self, cell: usize, arrangement: Cells) -> usize {
+        (arrangement & self.neighbours[cell]).count_ones() as usize
     }
 
     /// Whether `cell` can show more than one number. One that cannot is never worth a risk.
-    fn tells(&mut self, set: Range<usize>, cell: usize) -> Result<bool, Stop> {
+    fn is_informative(&mut self, set: Range<usize>, cell: usize) -> Result<bool, Stop> {
         let mut numbers =
-            self.placings[set.clone()].iter().filter(|&&at| at >> cell & 1 == 0).map(|&at| self.number(cell, at));
+            self.arrangements[set.clone()].iter().filter(|&&at| at >> cell & 1 == 0).map(|&at| self.number(cell, at));
         let first = numbers.next();
         let differs = numbers.position(|number| Some(number) != first);
         self.budget.spend(2 + 2 * differs.unwrap_or(set.len()))?;
         Ok(differs.is_some())
     }
 
-    /// How many placings of `set` perfect play wins. Here and below, an answer that is no more than `to_beat`
+    /// How many arrangements of `set` perfect play wins. Here and below, an answer that is no more than `to_beat`
     /// is only an upper bound.
     fn wins(&mut self, set: Range<usize>, to_beat: usize, mut opened: Cells) -> Result<usize, Stop> {
         if set.len() <= to_beat.max(1) {
@@ -110,9 +110,9 @@ impl Search {
         }
         self.budget.spend(10 + set.len())?;
         let (mut key, mut risky, mut certain) = (0_u64, 0, Cells::MAX);
-        for &placing in &self.placings[set.clone()] {
-            key = (key.rotate_left(29) ^ placing).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            (risky, certain) = (risky | placing, certain & placing);
+        for &arrangement in &self.arrangements[set.clone()] {
+            key = (key.rotate_left(29) ^ arrangement).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            (risky, certain) = (risky | arrangement, certain & arrangement);
         }
         let slot = (key >> (64 - MEMO_BITS)) as usize;
         let memo = self.memo[slot];
@@ -122,7 +122,7 @@ impl Search {
         let mut free = None;
         for cell in each(!risky & !opened) {
             opened |= 1 << cell;
-            if self.neighbours[cell] & risky & !certain != 0 && self.tells(set.clone(), cell)? {
+            if self.neighbours[cell] & risky & !certain != 0 && self.is_informative(set.clone(), cell)? {
                 free = Some(cell);
                 break;
             }
@@ -137,15 +137,15 @@ impl Search {
 
     /// The wins of the best guess, and its cell. Guesses are tried safest first.
     fn guess(&mut self, set: Range<usize>, to_beat: usize, opened: Cells) -> Result<(usize, Option<usize>), Stop> {
-        let certain = self.placings[set.clone()].iter().fold(Cells::MAX, |all, placing| all & placing);
+        let certain = self.arrangements[set.clone()].iter().fold(Cells::MAX, |all, arrangement| all & arrangement);
         let (mut risks, mut untried) = ([0; Cells::BITS as usize], 0);
-        for &placing in &self.placings[set.clone()] {
-            each(placing & !certain).for_each(|cell| risks[cell] += 1);
-            untried |= placing & !certain;
+        for &arrangement in &self.arrangements[set.clone()] {
+            each(arrangement & !certain).for_each(|cell| risks[cell] += 1);
+            untried |= arrangement & !certain;
         }
-        let mines = (self.placings[set.start] & !certain).count_ones() as usize;
+        let mines = (self.arrangements[set.start] & !certain).count_ones() as usize;
         self.budget.spend(10 + set.len() * (1 + mines))?;
-        // With nothing left to learn, one placing is bet on.
+        // If no cell gives information, only one arrangement can be won.
         let mut best = (to_beat.max(1), None);
         while let Some(cell) = each(untried).min_by_key(|&cell| risks[cell]) {
             self.budget.spend(untried.count_ones() as usize)?;
@@ -153,7 +153,7 @@ impl Search {
             if set.len() - risks[cell] <= best.0 {
                 break;
             }
-            if self.tells(set.clone(), cell)? {
+            if self.is_informative(set.clone(), cell)? {
                 let wins = self.open(set.clone(), cell, best.0, opened | 1 << cell)?;
                 if wins > best.0 {
                     best = (wins, Some(cell));
@@ -167,20 +167,20 @@ impl Search {
     fn open(&mut self, set: Range<usize>, cell: usize, to_beat: usize, opened: Cells) -> Result<usize, Stop> {
         self.budget.spend(15 + 4 * set.len())?;
         let mut counts = [0; 9];
-        for &placing in self.placings[set.clone()].iter().filter(|&&placing| placing >> cell & 1 == 0) {
-            counts[self.number(cell, placing)] += 1;
+        for &arrangement in self.arrangements[set.clone()].iter().filter(|&&arrangement| arrangement >> cell & 1 == 0) {
+            counts[self.number(cell, arrangement)] += 1;
         }
-        let (base, mut ends) = (self.placings.len(), [0; 9]);
+        let (base, mut ends) = (self.arrangements.len(), [0; 9]);
         let mut top = base;
         for (end, count) in ends.iter_mut().zip(counts) {
             (*end, top) = (top, top + count);
         }
-        self.placings.resize(top, 0);
+        self.arrangements.resize(top, 0);
         for index in set {
-            let placing = self.placings[index];
-            if placing >> cell & 1 == 0 {
-                let end = &mut ends[self.number(cell, placing)];
-                self.placings[*end] = placing;
+            let arrangement = self.arrangements[index];
+            if arrangement >> cell & 1 == 0 {
+                let end = &mut ends[self.number(cell, arrangement)];
+                self.arrangements[*end] = arrangement;
                 *end += 1;
             }
         }
@@ -192,7 +192,7 @@ impl Search {
                 wins = others + self.wins(end - count..end, to_beat.saturating_sub(others), opened)?;
             }
         }
-        self.placings.truncate(base);
+        self.arrangements.truncate(base);
         Ok(wins)
     }
 }

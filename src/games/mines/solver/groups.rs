@@ -1,13 +1,13 @@
 //! Gathers cells that the same clues touch, and orders them so that few clues are half filled at a time.
 
-use super::few::Few;
 use super::knowledge::Clue;
+use super::neighbours::Neighbours;
 
 /// Cells that no clue tells apart.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Group {
-    pub cells: Few,
-    pub clues: Few,
+    pub cells: Neighbours,
+    pub clues: Neighbours,
 }
 
 #[derive(Default)]
@@ -18,10 +18,10 @@ pub struct Groups {
     pub region_ends: Vec<usize>,
     /// For each spot, the clues that touch it, as a place in `touched` counted from 1. All zero between calls.
     places: Vec<u32>,
-    touched: Vec<(usize, Few)>,
+    touched: Vec<(usize, Neighbours)>,
     unordered: Vec<Group>,
     /// For each clue, its groups.
-    members: Vec<Few>,
+    members: Vec<Neighbours>,
 }
 
 impl Groups {
@@ -31,7 +31,7 @@ impl Groups {
         for (index, clue) in clues.iter().enumerate() {
             for cell in clue.cells.each() {
                 if self.places[cell] == 0 {
-                    self.touched.push((cell, Few::default()));
+                    self.touched.push((cell, Neighbours::default()));
                     self.places[cell] = self.touched.len() as u32;
                 }
                 self.touched[self.places[cell] as usize - 1].1.push(index);
@@ -39,13 +39,13 @@ impl Groups {
         }
         self.unordered.clear();
         self.members.clear();
-        self.members.resize(clues.len(), Few::default());
+        self.members.resize(clues.len(), Neighbours::default());
         for (cell, clues) in &self.touched {
             self.places[*cell] = 0;
             let twin = self.members[clues[0] as usize].each().find(|&group| self.unordered[group].clues == *clues);
             let group = twin.unwrap_or_else(|| {
                 clues.each().for_each(|clue| self.members[clue].push(self.unordered.len()));
-                self.unordered.push(Group { cells: Few::default(), clues: *clues });
+                self.unordered.push(Group { cells: Neighbours::default(), clues: *clues });
                 self.unordered.len() - 1
             });
             self.unordered[group].cells.push(*cell);

@@ -1,10 +1,10 @@
 //! What is known about each cell, and what follows from single numbers.
 //!
-//! Cells are *spots* here: indexes into the field with a rim around it, so that every cell has eight neighbours.
+//! Cells are *spots* here: indexes into the field with a border around it, so that every cell has eight neighbours.
 
 use super::Position;
 use super::budget::Stop;
-use super::few::Few;
+use super::neighbours::Neighbours;
 use crate::games::mines::grid::{Cell, Size};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,19 +14,19 @@ pub enum Mark {
     /// Proved safe, and still covered.
     Safe,
     Open,
-    Rim,
+    Border,
 }
 
-/// A number's demand: these cells hold so many mines.
+/// What one number says: `cells` hold exactly `mines` mines.
 #[derive(Debug, Clone, Copy)]
 pub struct Clue {
     pub spot: usize,
-    pub cells: Few,
+    pub cells: Neighbours,
     pub mines: u8,
 }
 
 #[derive(Debug, Clone, Copy)]
-struct Spot {
+struct SpotState {
     mark: Mark,
     /// Neighbours that are unknown.
     unknown: i8,
@@ -37,8 +37,8 @@ struct Spot {
 #[derive(Debug, Clone)]
 pub struct Knowledge {
     size: Size,
-    spots: Vec<Spot>,
-    /// Open cells that had unknown neighbours when last looked at.
+    spots: Vec<SpotState>,
+    /// Open cells that had unknown neighbours at the last check.
     numbers: Vec<usize>,
     /// Open cells that decide their neighbours, or contradict them.
     pending: Vec<usize>,
@@ -51,13 +51,13 @@ pub struct Knowledge {
 
 impl Knowledge {
     pub fn covered(size: Size, mines: usize) -> Self {
-        let rim = Spot { mark: Mark::Rim, unknown: 8, missing: 0 };
-        let mut spots = vec![rim; (size.columns + 2) * (size.rows + 2)];
+        let border = SpotState { mark: Mark::Border, unknown: 8, missing: 0 };
+        let mut spots = vec![border; (size.columns + 2) * (size.rows + 2)];
         let span = |at: usize, len: usize| 1 + i8::from(at > 0) + i8::from(at + 1 < len);
         for (row, spots) in spots.chunks_mut(size.columns + 2).skip(1).take(size.rows).enumerate() {
             for (column, spot) in spots[1..=size.columns].iter_mut().enumerate() {
                 let unknown = span(row, size.rows) * span(column, size.columns) - 1;
-                *spot = Spot { mark: Mark::Unknown, unknown, missing: 0 };
+                *spot = SpotState { mark: Mark::Unknown, unknown, missing: 0 };
             }
         }
         let (numbers, pending, safe) = Default::default();
@@ -143,9 +143,9 @@ impl Knowledge {
     pub fn deduce(&mut self) -> Result<(), Stop> {
         while let Some(spot) = self.pending.pop() {
             let mark = match self.spots[spot] {
-                Spot { missing: 0, unknown: 0, .. } => continue,
-                Spot { missing: 0, .. } => Mark::Safe,
-                Spot { missing, unknown, .. } if missing == unknown => Mark::Mine,
+                SpotState { missing: 0, unknown: 0, .. } => continue,
+                SpotState { missing: 0, .. } => Mark::Safe,
+                SpotState { missing, unknown, .. } if missing == unknown => Mark::Mine,
                 _ => return Err(Stop::Impossible),
             };
             for other in self.around(spot) {
@@ -161,26 +161,26 @@ impl Knowledge {
         self.spots[spot].unknown as usize
     }
 
-    pub fn unknown_around(&self, spot: usize) -> Few {
-        let mut cells = Few::default();
+    pub fn unknown_around(&self, spot: usize) -> Neighbours {
+        let mut cells = Neighbours::default();
         self.around(spot).into_iter().filter(|&at| self.mark(at) == Mark::Unknown).for_each(|at| cells.push(at));
         cells
     }
 
     /// False if the number under `spot` is plainly known already: its unknown neighbours are none, or just those
     /// of a number beside it.
-    pub fn may_tell(&self, spot: usize) -> bool {
+    pub fn may_be_informative(&self, spot: usize) -> bool {
         let around = self.unknown_around(spot);
         let own = i8::from(self.mark(spot) == Mark::Unknown);
-        let is_twin = |other: usize| {
+        let has_same_unknowns = |other: usize| {
             self.mark(other) == Mark::Open
                 && self.spots[other].unknown - own == around.len() as i8
                 && around.each().all(|at| self.around(other).contains(&at))
         };
-        !around.is_empty() && !self.around(spot).into_iter().any(is_twin)
+        !around.is_empty() && !self.around(spot).into_iter().any(has_same_unknowns)
     }
 
-    /// What the open cell at `spot` still demands.
+    /// What the number at `spot` says about its unknown neighbours.
     pub fn clue(&self, spot: usize) -> Clue {
         Clue { spot, cells: self.unknown_around(spot), mines: self.spots[spot].missing.max(0) as u8 }
     }
@@ -194,7 +194,7 @@ impl Knowledge {
     /// The clues that `start` is linked to through unknown cells, nearest first, up to about `limit`.
     pub fn clues_near(&self, start: usize, limit: usize) -> Vec<Clue> {
         let mut clues: Vec<Clue> = Vec::new();
-        let mut cells = Few::default();
+        let mut cells = Neighbours::default();
         cells.push(start);
         for next in 0.. {
             for spot in cells.each().flat_map(|cell| self.around(cell)) {

@@ -3,17 +3,17 @@
 mod budget;
 mod count;
 mod endgame;
-mod few;
+mod fifty_fifty;
 mod groups;
 mod guess;
 mod knowledge;
+mod lookahead;
+mod neighbours;
 mod paths;
 mod play;
 mod position;
 mod proof;
-mod tosses;
-mod trials;
-mod wide;
+mod scaled_float;
 
 pub use budget::{Budget, Stop};
 pub use play::{Hint, Move, hint, next_move};
@@ -67,11 +67,11 @@ pub fn probabilities(position: &Position, effort: Effort) -> Result<Vec<f64>, St
 }
 
 pub fn solve(position: &Position, effort: Effort) -> Verdict {
-    judge(&mut Knowledge::of(position), effort)
+    evaluate(&mut Knowledge::of(position), effort)
 }
 
 /// Leaves all that it proves marked in `known`.
-fn judge(known: &mut Knowledge, effort: Effort) -> Verdict {
+fn evaluate(known: &mut Knowledge, effort: Effort) -> Verdict {
     let mut counter = Counter::default();
     let is_untouched = known.unknown == known.size().area();
     let total = match counter.count(known, &mut effort.budget()) {
@@ -98,7 +98,7 @@ fn judge(known: &mut Knowledge, effort: Effort) -> Verdict {
     }
 }
 
-/// The first opening always clears an area, and one a little way in from a corner wins most often.
+/// The first opening always clears an area, and one near a corner wins most often.
 fn first_opening(size: Size) -> Cell {
     Cell::new((size.rows / 4).min(3), (size.columns / 4).min(3))
 }
@@ -117,7 +117,8 @@ fn deduce_nearby(known: &mut Knowledge, counter: &mut Counter, budget: &mut Budg
     Ok(())
 }
 
-/// Judges each cell by its most alarming number, or by the field's density if none touches it.
+/// Estimates each cell's risk from the highest share of mines that a number gives it, or from
+/// the field's density if no number touches it.
 fn rough_guess(known: &mut Knowledge) -> Option<usize> {
     let mut risks = vec![0; known.spot_count()];
     for clue in known.clues() {
@@ -132,7 +133,7 @@ fn rough_guess(known: &mut Knowledge) -> Option<usize> {
 /// There are none if it clears the field.
 pub fn obstacles(layout: &Layout, first: Cell, budget: &mut Budget) -> Result<Vec<Cell>, Stop> {
     /// Less than a hint may spend, so that hints can finish the field.
-    const STEPS_A_COUNT: u32 = 1_000_000;
+    const STEPS_PER_COUNT: u32 = 1_000_000;
     budget.spend(4 * layout.size().area())?;
     let (mut known, mut counter) = (Knowledge::covered(layout.size(), layout.mines()), Counter::default());
     known.decide(known.spot(first), Mark::Safe);
@@ -142,7 +143,7 @@ pub fn obstacles(layout: &Layout, first: Cell, budget: &mut Budget) -> Result<Ve
             known.open(spot, layout.number(known.cell(spot)).ok_or(Stop::Impossible)?);
             known.deduce()?;
         }
-        if budget.share(STEPS_A_COUNT, |budget| counter.count(&mut known, budget)).is_ok() {
+        if budget.share(STEPS_PER_COUNT, |budget| counter.count(&mut known, budget)).is_ok() {
             counter.mark_certain(&mut known);
         }
     }

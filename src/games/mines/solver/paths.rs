@@ -1,7 +1,7 @@
-//! Counts the placings of one region without listing them.
+//! Counts the arrangements of one region without listing them.
 //!
 //! The groups are filled one after another. All that matters for the rest is how many mines each half-filled clue
-//! still misses, so partial placings that agree on this share a node. A placing is a path through the nodes.
+//! still needs, so partial arrangements that agree on this share a node. An arrangement is a path through the nodes.
 
 use std::ops::Range;
 
@@ -89,7 +89,7 @@ pub struct Paths {
     fillings: Vec<Filling>,
     /// One bit for each half-filled clue's place in [`Missing`].
     places_taken: u32,
-    /// What the nodes of the last layer miss, and those of the layer being made.
+    /// What the nodes of the last layer still need, and those of the layer being made.
     last: Vec<Missing>,
     next: Vec<Missing>,
     /// A hash table of places in `next`, counted from 1.
@@ -127,7 +127,7 @@ impl Paths {
         if fits { Ok(region) } else { Err(Stop::TooHard) }
     }
 
-    /// A region's placings for each number of mines, from its fewest on.
+    /// A region's arrangements for each number of mines, from its fewest on.
     pub fn ways(&self, region: &Region) -> &[f64] {
         &self.ways[region.end.counts()]
     }
@@ -225,7 +225,7 @@ impl Paths {
         from.counts().zip(to.first_count as usize + usize::from(from.fewest + edge.mines - to.fewest)..)
     }
 
-    /// Sets each of the region's groups in `risks`, given the weight of a placing with each of its numbers of mines.
+    /// Sets each of the region's groups in `risks`, given the weight of an arrangement for each number of mines.
     pub fn weigh(&mut self, all: &[Group], region: &Region, weights: &[f64], risks: &mut [f64]) {
         self.onward.resize(self.ways.len(), 0.0);
         self.onward[region.end.counts()].copy_from_slice(weights);

@@ -1,13 +1,13 @@
 //! The solver in a game: hints, and the demo's moves.
 
 use super::knowledge::{Knowledge, Mark};
-use super::{Budget, Effort, Position, Verdict, first_opening, judge, proof};
+use super::{Budget, Effort, Position, Verdict, evaluate, first_opening, proof};
 use crate::games::mines::grid::Cell;
 use crate::games::mines::rules::{Minefield, Status, Tile};
 
 const PROOF_STEPS: u32 = 1_500_000;
 
-/// The cell of a hint may carry one of the player's flags, which is then wrong or doubtful.
+/// The cell of a hint may carry one of the player's flags, which is then wrong or not proved.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Hint {
     /// The mines are not laid yet, so every cell is safe. This one is a good start.
@@ -44,7 +44,7 @@ pub fn hint(field: &Minefield) -> Option<Hint> {
     }
     let shown = Knowledge::of(&Position::of(field));
     let mut known = shown.clone();
-    match judge(&mut known, Effort::Game) {
+    match evaluate(&mut known, Effort::Game) {
         Verdict::Solved | Verdict::Impossible => None,
         Verdict::Guess { cell, risk: None } => Some(Hint::Inexact { cell }),
         Verdict::Guess { cell, risk: Some(risk) } => {
@@ -66,7 +66,7 @@ pub fn next_move(field: &Minefield, last: Cell) -> Option<Move> {
     }
     let mut known = Knowledge::of(&Position::of(field));
     known.deduce().ok()?;
-    let guess = match known.safe.is_empty().then(|| judge(&mut known, Effort::Game)) {
+    let guess = match known.safe.is_empty().then(|| evaluate(&mut known, Effort::Game)) {
         Some(Verdict::Guess { cell, .. }) => Some(cell),
         _ => None,
     };

@@ -1,10 +1,10 @@
-//! Finds few numbers that prove a cell safe, so that a person can follow a hint.
+//! Finds a small set of numbers that prove a cell safe, so that a person can follow a hint.
 
 use super::budget::{Budget, Stop};
 use super::count::Counter;
 use super::knowledge::{Clue, Knowledge};
 
-/// The spot among `safe` with the shortest proof that turns up, and the spots of its numbers.
+/// The spot among `safe` with the shortest proof that is found, and the spots of its numbers.
 ///
 /// `shown` must hold nothing deduced, since a proof has to prove its mines too.
 pub fn shortest(shown: &Knowledge, safe: &[usize], budget: &mut Budget) -> Option<(usize, Vec<usize>)> {
@@ -20,7 +20,7 @@ pub fn shortest(shown: &Knowledge, safe: &[usize], budget: &mut Budget) -> Optio
                 Err(_) => return best,
             }
         }
-        // A wider look seldom shortens a proof, unless this one saw only the cell's own numbers.
+        // A wider search rarely shortens a proof, unless this one used only the cell's own numbers.
         if best.as_ref().is_some_and(|(_, numbers)| numbers.len() <= 2 || reach > 1) {
             break;
         }

@@ -3,23 +3,23 @@
 use super::budget::{Budget, Stop};
 use super::count::Counter;
 use super::knowledge::Knowledge;
-use super::wide::Wide;
+use super::scaled_float::ScaledFloat;
 
-pub struct Trials<'a> {
+pub struct Lookahead<'a> {
     pub known: &'a Knowledge,
-    total: Wide,
+    total: ScaledFloat,
     /// Holds the risks of the last variation.
     pub counter: Counter,
 }
 
-impl<'a> Trials<'a> {
-    /// `known` has `total` placings.
-    pub fn new(known: &'a Knowledge, total: Wide) -> Self {
+impl<'a> Lookahead<'a> {
+    /// `known` has `total` arrangements.
+    pub fn new(known: &'a Knowledge, total: ScaledFloat) -> Self {
         Self { known, total, counter: Counter::default() }
     }
 
     /// How likely the position is to turn out as `change` makes it, and what is known then. `None` if it cannot.
-    pub fn suppose(
+    pub fn assume(
         &mut self,
         budget: &mut Budget,
         change: &dyn Fn(&mut Knowledge),
@@ -28,7 +28,7 @@ impl<'a> Trials<'a> {
         let mut changed = self.known.clone();
         change(&mut changed);
         match self.counter.count(&mut changed, budget) {
-            Ok(placings) => Ok(Some((placings.over(self.total), changed))),
+            Ok(arrangements) => Ok(Some((arrangements.ratio_to(self.total), changed))),
             Err(Stop::Impossible) => Ok(None),
             Err(Stop::TooHard) => Err(Stop::TooHard),
         }

@@ -1,15 +1,15 @@
-//! A list without an allocation, for what surrounds one cell.
+//! A list without an allocation, for the cells or clues around one cell.
 
 use std::ops::Deref;
 
 /// Up to eight indexes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Few {
+pub struct Neighbours {
     items: [u32; 8],
     len: u32,
 }
 
-impl Few {
+impl Neighbours {
     pub fn push(&mut self, item: usize) {
         self.items[self.len as usize] = item as u32;
         self.len += 1;
@@ -20,7 +20,7 @@ impl Few {
     }
 }
 
-impl Deref for Few {
+impl Deref for Neighbours {
     type Target = [u32];
 
     fn deref(&self) -> &[u32] {
