@@ -32,7 +32,8 @@ impl FieldOptions {
         self.chosen().ok_or_else(|| Failure::usage("No field is chosen. Give --level NAME, or --size WxH --mines N."))
     }
 
-    fn chosen(&self) -> Option<(Size, usize)> {
+    /// The size and the mines, if they were given, not yet checked against any limit.
+    pub fn chosen(&self) -> Option<(Size, usize)> {
         let custom = self.size.zip(self.mines).map(|((columns, rows), mines)| (Size::new(columns, rows), mines));
         self.level.map(Level::spec).map(|spec| (spec.size(), spec.mines())).or(custom)
     }

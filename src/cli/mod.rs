@@ -51,7 +51,7 @@ enum Command {
     Saves(saves::Args),
     /// Print minesweeper fields
     Deal(deal::Args),
-    /// Answer minesweeper positions from standard input, one a line
+    /// Answer minesweeper positions from standard input: one a line, or .mine files
     Solve(solve::Args),
     /// Show the board, each device's state, and how to mend what is missing
     Detect(detect::Args),

@@ -1,11 +1,11 @@
-//! `achro solve`: answers minesweeper positions, a line at a time.
+//! `achro solve`: answers minesweeper positions from standard input.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use super::field_options::FieldOptions;
 use crate::failure::{Failure, Result, say, tell};
-use crate::games::mines::solver::{self, Effort, Position, Stop, Verdict};
-use crate::text::{self, Lines};
+use crate::games::mines::solver::{self, Effort, Position, PositionReader, Stop, Verdict};
+use crate::text::Lines;
 
 /// Room for the largest field in full-width characters, with a space after each.
 const LINE_LIMIT: usize = 512 * 1024;
@@ -21,31 +21,24 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    // A layout's positions can be smaller or denser than any field that is dealt.
-    let (size, mines) = args.field.required()?;
-    if !size.has_sides_from(1) {
-        return Err(Failure::usage(format!("A position cannot be {size}. Choose a size from 1x1 to 255x255.")));
-    }
-    if mines > size.area() {
-        return Err(Failure::usage(format!(
-            "{mines} mines do not fit a {size} field. Choose at most {}.",
-            size.area()
-        )));
+    let chosen = args.field.chosen();
+    let mut reader = PositionReader::new(chosen).map_err(Failure::usage)?;
+    if chosen.is_none() && io::stdin().is_terminal() {
+        tell("Type or paste a .mine file, which starts with a line such as 9x9x10. Ctrl-D ends.");
     }
     for (number, line) in (1_u64..).zip(Lines::new(io::stdin().lock(), LINE_LIMIT)) {
         let located = |cause: &str| format!("standard input, line {number}: {cause}");
         let line = line.map_err(|error| Failure::usage(located(&format!("{error}. Give one position a line."))))?;
-        if text::narrow(&line).trim().is_empty() {
+        let Some(position) = reader.read_line(&line).map_err(|cause| Failure::usage(located(&cause)))? else {
             continue;
-        }
-        let position = Position::parse(&line, size, mines).map_err(|cause| Failure::usage(located(&cause)))?;
+        };
         let (answer, is_exact) = if args.odds { odds(&position) } else { verdict(&position) };
         if !is_exact {
             tell(located("too hard for an exact answer. Cells that are called safe are, but there may be more."));
         }
         say(answer)?;
     }
-    Ok(())
+    reader.finish().map_err(|cause| Failure::usage(format!("standard input: {cause}")))
 }
 
 /// The answer, and whether it is exact.

@@ -92,9 +92,37 @@ fn solve_gives_each_kind_of_answer() {
 
 #[test]
 fn solve_reads_positions_as_people_save_them() {
+    assert_eq!(answer("solve --size 3x2 --mines 1", "1…\u{2060}.."), "safe 0,2 1,2\n");
     let utf16: Vec<u8> = "\u{FEFF}1#1F2#\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for form in ["\u{FEFF}1#1F2#  \r\n\r\n \r\n".into(), "\n 1.1 f2.".into(), "１＃１，Ｆ２．\n".into(), utf16] {
+    for form in ["\u{FEFF}1#1F2#  \r\n\r\n \r\n".into(), "\n \u{200E}1.1 f2.".into(), "１＃１，Ｆ２．\n".into(), utf16]
+    {
         assert_eq!(answer("solve --size 3x2 --mines 2", form), "safe 0,1\n");
+    }
+}
+
+#[test]
+fn solve_reads_mine_files() {
+    assert_eq!(answer("solve", "3x2x2\n1H1\nF2H\n"), "safe 0,1\n");
+    assert_eq!(answer("solve --size 3x2 --mines 2", "\u{FEFF}3 X 2 X 2\r\n1h1\r\nM2m"), "safe 0,1\n");
+    assert_eq!(answer("solve --odds", "3x2x2\n1H1\nF2H\nSaved today\n2x1x1\n1H\n"), "0 0 0 1 0 1\n0 1\n");
+    assert_eq!(answer("solve", b"3x2x2\n\xA3\xB1H1\nF\xA1\xA12H\n"), "safe 0,1\n", "full-width cells in GBK");
+}
+
+#[test]
+fn a_bad_mine_file_is_refused_with_its_cause() {
+    let cases = [
+        ("solve", "1H1F2H\n", "line 1: no field is chosen"),
+        ("solve", "", "--level NAME"),
+        ("solve", "2x3x2\n1H1\nF2H\n", "line 2: 3 cells, but a row of a 2x3 field has 2"),
+        ("solve", "3x2x2\n1H1\n", "ends after 1 of its 2 rows"),
+        ("solve", "3x1x2\n1H1\nF2H\n", "line 3: one row too many"),
+        ("solve", "3x2x7\n", "at most 6"),
+        ("solve", "0x2x0\n", "1x1 to 255x255"),
+        ("solve --level expert", "3x2x2\n", "the options say 30x16 with 99"),
+    ];
+    for (arguments, input, cause) in cases {
+        let (status, _, errors) = achro(arguments, input);
+        assert!(status == 2 && errors.contains(cause), "{input}: {errors}");
     }
 }
 

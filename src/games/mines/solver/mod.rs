@@ -13,11 +13,13 @@ mod paths;
 mod play;
 mod position;
 mod proof;
+mod reader;
 mod scaled_float;
 
 pub use budget::{Budget, Stop};
 pub use play::{Hint, Move, hint, next_move};
 pub use position::Position;
+pub use reader::PositionReader;
 
 use self::count::Counter;
 use self::knowledge::{Knowledge, Mark};

@@ -19,27 +19,32 @@ impl Position {
         Self { size: field.size(), mines: field.mines(), numbers: field.size().cells().map(number).collect() }
     }
 
-    /// Reads cells row after row. Spaces mean nothing, nor do `,`, `/` and `|`, which people put between rows.
+    /// Reads a whole position from one line.
     pub fn parse(line: &str, size: Size, mines: usize) -> Result<Self, String> {
-        let mut numbers = Vec::with_capacity(size.area());
-        for symbol in text::narrow(line).chars() {
-            match symbol {
-                '0'..='8' => numbers.push(Some(symbol as u8 - b'0')),
-                '.' | '#' | 'F' | 'f' => numbers.push(None),
-                ',' | '/' | '|' => {}
-                _ if symbol.is_whitespace() => {}
-                _ => {
-                    let symbol = text::printable(&symbol.to_string());
-                    return Err(format!(
-                        "\"{symbol}\" is no cell. Write 0 to 8 for an open cell and . for a covered one."
-                    ));
-                }
-            }
-        }
+        let numbers = parse_cells(&text::narrow(line))?;
         if numbers.len() != size.area() {
             let (found, area) = (numbers.len(), size.area());
             return Err(format!("{found} cells, but a {size} field has {area}. Put the whole position on one line."));
         }
         Ok(Self { size, mines, numbers })
     }
+}
+
+/// Spaces mean nothing, nor do `,`, `/` and `|`, which people put between rows.
+pub(super) fn parse_cells(line: &str) -> Result<Vec<Option<u8>>, String> {
+    let mut numbers = Vec::new();
+    for symbol in line.chars() {
+        match symbol.to_ascii_uppercase() {
+            '0'..='8' => numbers.push(Some(symbol as u8 - b'0')),
+            // Some programs write M for a flag, and m for a mine that the player cannot see.
+            '.' | '#' | 'H' | 'F' | 'M' => numbers.push(None),
+            ',' | '/' | '|' => {}
+            _ if symbol.is_whitespace() => {}
+            _ => {
+                let symbol = text::printable(&symbol.to_string());
+                return Err(format!("\"{symbol}\" is no cell. Write 0 to 8 for an open cell and H for a covered one."));
+            }
+        }
+    }
+    Ok(numbers)
 }
