@@ -1,4 +1,4 @@
-//! Mirrors the DIP switches on the LEDs for a minute.
+//! Lights an LED for each DIP switch that is on, for a minute.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ fn run(board: &mut Board) -> Result<()> {
     let end = board.now() + Duration::from_secs(60);
     while board.now() < end {
         // Switch 1 is bit 0, but LED 1 is bit 7.
-        leds.show(dip.read()?.reverse_bits())?;
+        leds.show(dip.switched_on()?.reverse_bits())?;
         board.sleep(Duration::from_millis(100));
     }
     Ok(())
@@ -22,7 +22,8 @@ fn run(board: &mut Board) -> Result<()> {
 #[test]
 fn switch_1_lights_led_1() -> Result<()> {
     let kit = achro_devices::mock::MockKit::achro_em();
-    kit.after(Duration::from_secs(30), |kit| kit.set_dip(0b0000_0101));
+    // The switches are pulled up, so a bit is 0 where one is on.
+    kit.after(Duration::from_secs(30), |kit| kit.set_dip(0b1111_1010));
     run(&mut Board::detect(kit.backend())?)?;
     assert_eq!(kit.leds(), 0b1010_0000);
     Ok(())

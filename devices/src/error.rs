@@ -4,9 +4,13 @@ use std::{fmt, io};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong. Its text names the device, the cause and the remedy.
+///
+/// An [`io::Error`] converts to it, so `?` works on files and on devices in one function.
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// The same message with the remedy of the `achro` command, where that differs from a program's.
+    command_message: Option<String>,
     cause: Option<io::Error>,
 }
 
@@ -32,13 +36,24 @@ pub enum ErrorKind {
     InvalidInput,
     /// The driver works in a way that this library does not support.
     Unsupported,
-    /// A call to the driver failed.
+    /// A call to the driver, or another system call, failed.
     Io,
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), cause: None }
+    /// An error for a device of your own.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), command_message: None, cause: None }
+    }
+
+    /// An error whose remedy is a call for a program, and an option for the `achro` command.
+    pub(crate) fn with_remedies(kind: ErrorKind, problem: &str, call: &str, option: &str) -> Self {
+        Self { command_message: Some(format!("{problem}{option}")), ..Self::new(kind, format!("{problem}{call}")) }
+    }
+
+    /// Leaves out the remedy that only the `achro` command can use.
+    pub(crate) fn for_program(self) -> Self {
+        Self { command_message: None, ..self }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -71,14 +86,20 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.command_message.as_ref().unwrap_or(&self.message))
+    }
+}
+
+// A `main` that returns an error prints this form, so it gives the remedy for a program.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
     }
 }
 
-// A `main` that returns an error prints this form, and its reader wants the remedy.
-impl fmt::Debug for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        Self::new(ErrorKind::Io, cause.to_string()).caused_by(cause)
     }
 }
 

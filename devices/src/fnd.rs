@@ -1,3 +1,4 @@
+use crate::forward::forward;
 use crate::fpga::Output;
 use crate::{Error, Result};
 
@@ -14,6 +15,10 @@ pub trait Fnd: Send {
     /// Shows a number from 0 to 9999. A larger one is an error.
     fn show(&mut self, number: u32) -> Result<()>;
 }
+
+forward!(Fnd {
+    fn show(self: &mut Self, number: u32) -> Result<()>;
+});
 
 pub(crate) struct FpgaFnd(pub Output);
 

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use crate::Result;
+use crate::forward::forward;
 use crate::fpga::Output;
 
 /// The Achro-EM's text LCD.
@@ -18,6 +19,12 @@ pub trait TextLcd: Send {
         self.show(&LcdText::default())
     }
 }
+
+forward!(TextLcd {
+    fn show(self: &mut Self, text: &LcdText) -> Result<()>;
+    fn print(self: &mut Self, top: &str, bottom: &str) -> Result<()>;
+    fn clear(self: &mut Self) -> Result<()>;
+});
 
 pub(crate) struct FpgaLcd(pub Output);
 

@@ -1,4 +1,5 @@
 use crate::Result;
+use crate::forward::forward;
 use crate::fpga::Output;
 use crate::toggle::Toggle;
 
@@ -23,6 +24,12 @@ pub trait Leds: Send {
         self.show((0xFF00_u16 >> lit.min(8)) as u8)
     }
 }
+
+forward!(Leds {
+    fn count(self: &Self) -> usize;
+    fn show(self: &mut Self, mask: u8) -> Result<()>;
+    fn show_count(self: &mut Self, lit: usize) -> Result<()>;
+});
 
 pub(crate) struct FpgaLeds(pub Output);
 

@@ -27,12 +27,15 @@ mod dot;
 pub mod draw;
 mod error;
 mod fnd;
+mod forward;
 mod fpga;
 mod lcd;
 mod leds;
 #[cfg(feature = "mock")]
 pub mod mock;
 mod motor;
+#[cfg(feature = "embedded-hal")]
+pub mod pins;
 mod screen;
 #[doc(hidden)]
 pub mod support;
@@ -52,7 +55,7 @@ pub use fnd::Fnd;
 pub use lcd::{LcdText, TextLcd};
 pub use leds::Leds;
 pub use motor::{Rotation, StepMotor};
-pub use screen::Screen;
+pub use screen::{Orientation, Screen};
 pub use switches::{PushSwitches, SwitchEvent};
 pub use touch::{Calibration, Direction, Touch, TouchEvent};
 
@@ -60,7 +63,7 @@ pub use touch::{Calibration, Direction, Touch, TouchEvent};
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-/// Locks a mutex even after a panic elsewhere: the way out must still reach the devices.
+/// Locks a mutex even after a panic elsewhere: the shutdown must still reach the devices.
 fn lock<T: ?Sized>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

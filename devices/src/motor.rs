@@ -1,4 +1,5 @@
 use crate::Result;
+use crate::forward::forward;
 use crate::fpga::Output;
 
 /// Which way the motor turns.
@@ -30,6 +31,11 @@ pub trait StepMotor: Send {
     /// Stops turning.
     fn stop(&mut self) -> Result<()>;
 }
+
+forward!(StepMotor {
+    fn run(self: &mut Self, rotation: Rotation, speed: u8) -> Result<()>;
+    fn stop(self: &mut Self) -> Result<()>;
+});
 
 pub(crate) struct FpgaMotor(pub Output);
 

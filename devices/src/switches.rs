@@ -1,12 +1,13 @@
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::Result;
+use crate::forward::forward;
 use crate::fpga::Input;
 
-const COUNT: usize = 9;
+pub(crate) const COUNT: usize = 9;
 const POLL_PERIOD: Duration = Duration::from_millis(20);
-/// Twice the longest bounce. A change counts at its first sample, and the switch is then not believed for this long.
+/// Twice the longest bounce. A change counts at its first sample, and the switch is then ignored for this long.
 const SETTLING: Duration = Duration::from_millis(10);
 
 /// A change of one push switch. They are numbered 0 to 8, row by row from the top left.
@@ -17,6 +18,12 @@ pub enum SwitchEvent {
     Pressed(usize),
     /// The switch came up.
     Released(usize),
+}
+
+impl SwitchEvent {
+    fn pressed(self) -> Option<usize> {
+        if let Self::Pressed(switch) = self { Some(switch) } else { None }
+    }
 }
 
 /// The Achro-EM's nine push switches, debounced.
@@ -41,6 +48,18 @@ pub trait PushSwitches: Send {
     /// Polls until a switch is pressed, and gives its number.
     fn wait_for_press(&mut self) -> Result<usize>;
 
+    /// Polls until a switch is pressed, and gives its number; or none, once `limit` has passed.
+    fn wait_for_press_timeout(&mut self, limit: Duration) -> Result<Option<usize>> {
+        let start = Instant::now();
+        loop {
+            let pressed = self.poll()?.into_iter().find_map(SwitchEvent::pressed);
+            if pressed.is_some() || start.elapsed() >= limit {
+                return Ok(pressed);
+            }
+            std::thread::sleep(POLL_PERIOD.min(limit.saturating_sub(start.elapsed())));
+        }
+    }
+
     /// Whether a switch was down at the last poll.
     fn is_held(&self, switch: usize) -> bool;
 
@@ -49,6 +68,15 @@ pub trait PushSwitches: Send {
         (0..COUNT).filter(|&switch| self.is_held(switch)).collect()
     }
 }
+
+forward!(PushSwitches {
+    fn poll(self: &mut Self) -> Result<Vec<SwitchEvent>>;
+    fn deadline(self: &Self) -> Duration;
+    fn wait_for_press(self: &mut Self) -> Result<usize>;
+    fn wait_for_press_timeout(self: &mut Self, limit: Duration) -> Result<Option<usize>>;
+    fn is_held(self: &Self, switch: usize) -> bool;
+    fn held(self: &Self) -> Vec<usize>;
+});
 
 pub(crate) struct FpgaSwitches {
     input: Input<COUNT>,
@@ -91,17 +119,24 @@ impl PushSwitches for FpgaSwitches {
 
     fn wait_for_press(&mut self) -> Result<usize> {
         loop {
-            if let Some(switch) = self.waiting.pop_front() {
+            if let Some(switch) = self.wait_for_press_timeout(Duration::MAX)? {
                 return Ok(switch);
             }
-            let os = self.input.backend().os();
-            os.sleep(self.next_poll.saturating_sub(os.now()));
-            for event in self.poll()? {
-                if let SwitchEvent::Pressed(switch) = event {
-                    self.waiting.push_back(switch);
-                }
+        }
+    }
+
+    fn wait_for_press_timeout(&mut self, limit: Duration) -> Result<Option<usize>> {
+        let backend = self.input.backend().clone();
+        let end = backend.os().now().saturating_add(limit);
+        while self.waiting.is_empty() {
+            backend.os().sleep(self.next_poll.min(end).saturating_sub(backend.os().now()));
+            let events = self.poll()?;
+            self.waiting.extend(events.into_iter().filter_map(SwitchEvent::pressed));
+            if backend.os().now() >= end {
+                break;
             }
         }
+        Ok(self.waiting.pop_front())
     }
 
     fn is_held(&self, switch: usize) -> bool {

@@ -55,10 +55,11 @@ impl Devices {
             }),
             DisplayKind::Screen => {
                 let mut screen = board.screen()?;
+                screen.claim()?;
                 // Whoever names a bare framebuffer can play on it with a keyboard.
                 let touch = match board.kind() {
-                    BoardKind::Framebuffer => optional(board.touch()),
-                    _ => Some(board.touch()?),
+                    BoardKind::Framebuffer => optional(board.touch_or_mouse()),
+                    _ => Some(board.touch_or_mouse()?),
                 };
                 screen.hide_console();
                 Main::Screen { screen, touch }
@@ -72,13 +73,14 @@ impl Devices {
             Main::Panel(PanelDevices { switches, .. }) if board.now() >= switches.deadline() => {
                 switches.poll()?.into_iter().for_each(|event| hall.switch(event));
             }
-            Main::Screen { touch: Some(touch), .. } => {
+            Main::Screen { screen, touch: Some(touch) } => {
                 for event in touch.poll()? {
                     // Touches queued during one view must not act on the next.
                     if !hall.view_has_changed() || matches!(event, TouchEvent::Unplugged | TouchEvent::Plugged) {
                         hall.touch(event);
                     }
                 }
+                screen.set_pointer(touch.pointer());
             }
             _ => {}
         }
@@ -111,7 +113,8 @@ impl Devices {
                 touch.iter_mut().filter(|_| new_view).for_each(|touch| touch.discard());
                 attempt(&mut self.leds, |leds| leds.show_count(hall.leds()));
             }
-            Main::Screen { .. } => {}
+            // The pointer may have moved.
+            Main::Screen { screen, .. } => screen.present()?,
         }
         Ok(())
     }

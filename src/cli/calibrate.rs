@@ -1,7 +1,7 @@
 //! `achro calibrate`: measure and save a touch correction.
 
 use achro_devices::draw::{Point, Rectangle, Size};
-use achro_devices::{Board, Calibration, Screen, Touch, TouchEvent};
+use achro_devices::{Board, Calibration, Error, ErrorKind, Screen, Touch, TouchEvent};
 
 use crate::failure::{Failure, Result, say, tell};
 use crate::session::{self, Options, Purpose, Session};
@@ -22,15 +22,16 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     session::run(options, purpose, |session| {
         let mut board = session.board()?;
         if args.reset {
-            let removed = board.forget_calibration()?;
+            let removed = board.forget_calibration().map_err(cannot_save)?;
             removed.iter().try_for_each(|file| say(format!("Removed {}.", shown(file))))?;
             return if removed.is_empty() { say("There is no calibration to remove.") } else { Ok(()) };
         }
         let (mut touch, mut screen) = (board.raw_touch()?, board.screen()?);
+        screen.claim()?;
         screen.hide_console();
         let measured = measure(session, &board, &mut *touch, &mut *screen);
         clear(&mut *screen)?;
-        match measured?.map(|calibration| board.save_calibration(&calibration)).transpose()? {
+        match measured?.map(|calibration| board.save_calibration(&calibration)).transpose().map_err(cannot_save)? {
             Some(Some(file)) => say(format!("Calibrated. The correction is saved in {}.", shown(&file))),
             Some(None) => say("Calibrated. A mock kit keeps the correction only with --data-dir."),
             None => say("Stopped. Nothing was changed."),
@@ -38,7 +39,15 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     })
 }
 
-/// None if the person left.
+fn cannot_save(error: Error) -> Failure {
+    if error.kind() == ErrorKind::Io {
+        Failure::runtime(format!("{error} --data-dir names one."))
+    } else {
+        error.into()
+    }
+}
+
+/// None if the person left. The result is in the display's own coordinates, so it holds in every orientation.
 fn measure(
     session: &Session,
     board: &Board,
@@ -51,12 +60,13 @@ fn measure(
             let note = if attempt > 0 && index == 0 { "Those touches did not agree. Once more:" } else { "" };
             show_target(screen, index, note)?;
             touch.discard();
+            let target = board.orientation().to_display(target, screen.size());
             say(format!("Touch the cross at {},{}.", target.x, target.y))?;
             let Some(raw) = next_touch(session, board, touch)? else { return Ok(None) };
             log::info!("the panel says {},{}", raw.x, raw.y);
             touches.push((target, raw));
         }
-        match Calibration::fit(&touches, screen.size()) {
+        match Calibration::fit(&touches, board.orientation().turn(screen.size())) {
             Ok(calibration) => return Ok(Some(calibration)),
             Err(error) => tell(error),
         }

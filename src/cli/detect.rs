@@ -1,4 +1,4 @@
-//! `achro detect`: the board, each device's state, and how to mend what is missing.
+//! `achro detect`: the board, each device's state, and how to fix what is missing.
 
 use achro_devices::{Detail, Diagnosis, ErrorKind};
 use serde_json::{Map, Value, json};
@@ -32,10 +32,19 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         }
         say(format!("{} on Linux {}", board?.kind(), printable(&kernel)))?;
         let width = devices.iter().map(|found| state(found).len()).max().unwrap_or(0);
+        let mut last_problem = String::new();
         for found in &devices {
             let line = format!("  {:9} {:width$}  {}{}", found.device, state(found), found.path, summary(found));
             say(line.trim_end())?;
-            found.error.iter().try_for_each(|error| say(format!("{:12}{error}", "")))?;
+            // A dead bus gives every device the same problem.
+            let problem = found.error.as_ref().map(ToString::to_string).unwrap_or_default();
+            if problem != last_problem {
+                problem.lines().try_for_each(|line| say(format!("{:12}{line}", "")))?;
+            }
+            last_problem = problem;
+        }
+        if devices.iter().any(|found| found.detail("kernel_log").is_some()) {
+            say("Only the kernel's log shows a dead FPGA bus, and this user cannot read it. Run `sudo achro detect`.")?;
         }
         Ok(())
     })
@@ -56,12 +65,13 @@ fn state(found: &Diagnosis) -> &'static str {
 
 /// The facts that a person wants to see. The JSON has them all.
 fn summary(found: &Diagnosis) -> String {
-    const PHRASES: [(&str, &str, &str); 13] = [
+    const PHRASES: [(&str, &str, &str); 15] = [
         (": ", "width", "x"),
         ("", "height", ", "),
         ("", "bits", " bits, "),
         ("", "pages", " page(s), "),
         ("", "id", ""),
+        (", turned by ", "rotation", " degrees"),
         (": ", "name", ", "),
         ("", "protocol", ", "),
         ("x ", "x_min", "-"),
@@ -69,6 +79,7 @@ fn summary(found: &Diagnosis) -> String {
         ("y ", "y_min", "-"),
         ("", "y_max", ""),
         (", calibrated by ", "calibration", ""),
+        (", a mouse at ", "mouse", ""),
         (": ", "interface", " interface"),
     ];
     let phrase = |(before, name, after): &(&str, &str, &str)| {

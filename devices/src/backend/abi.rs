@@ -39,14 +39,29 @@ pub const KD_GRAPHICS: usize = 1;
 pub const BEEP_ON: u32 = 0;
 pub const BEEP_OFF: u32 = 1;
 
+/// `_IO(letter, number)`.
+pub const fn io(letter: u8, number: u8) -> u32 {
+    (letter as u32) << 8 | number as u32
+}
+
+/// `_IOW(letter, number, TYPE)`, for a type of `length` bytes.
+pub const fn iow(letter: u8, number: u8, length: usize) -> u32 {
+    1 << 30 | (length as u32) << 16 | io(letter, number)
+}
+
 pub const EV_SYN: u16 = 0;
 pub const EV_KEY: u16 = 1;
+pub const EV_REL: u16 = 2;
 pub const EV_ABS: u16 = 3;
 pub const SYN_REPORT: u16 = 0;
 pub const SYN_MT_REPORT: u16 = 2;
 pub const SYN_DROPPED: u16 = 3;
+pub const BTN_LEFT: u16 = 0x110;
+pub const BTN_RIGHT: u16 = 0x111;
 pub const BTN_TOUCH: u16 = 0x14A;
 pub const BTN_TOOL_FINGER: u16 = 0x145;
+pub const REL_X: u16 = 0;
+pub const REL_Y: u16 = 1;
 pub const ABS_X: u16 = 0;
 pub const ABS_Y: u16 = 1;
 pub const ABS_MT_SLOT: u16 = 0x2F;

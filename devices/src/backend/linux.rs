@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 use nix::errno::Errno;
 use nix::fcntl::{self, OFlag};
 use nix::poll::{PollFd, PollFlags, PollTimeout};
+use nix::sys::inotify::{AddWatchFlags, InitFlags, Inotify};
 use nix::sys::mman::{self, MapFlags, ProtFlags};
 use nix::sys::stat::{self, Mode};
 use nix::unistd;
@@ -28,6 +29,9 @@ const BUS_PATIENCE_MS: u32 = 250;
 const TEXT_FILE_LIMIT: u64 = 1 << 20;
 const MODULE_LIMIT: u64 = 16 << 20;
 const EVERYONE: u32 = 0o666;
+/// Actions of `syslog(2)`.
+const LOG_READ_ALL: i32 = 3;
+const LOG_SIZE: i32 = 10;
 
 pub struct Linux {
     started: Instant,
@@ -43,10 +47,24 @@ impl Linux {
         let bus = Mutex::new(File::open("/proc/devices").ok());
         Ok(Self { started: Instant::now(), wake_reader, wake_writer, bus })
     }
+
+    /// Waits until one of `files` has input, and tells whether the first one has.
+    fn poll(&self, files: &[BorrowedFd], deadline: Option<Duration>) -> io::Result<bool> {
+        let timeout = deadline.map_or(PollTimeout::NONE, |deadline| {
+            // Rounded up: waking early would spin through the last millisecond.
+            let left = deadline.saturating_sub(self.now()).saturating_add(Duration::from_nanos(999_999));
+            PollTimeout::try_from(left).unwrap_or(PollTimeout::MAX)
+        });
+        let mut polled: Vec<_> = files.iter().map(|&file| PollFd::new(file, PollFlags::POLLIN)).collect();
+        match nix::poll::poll(&mut polled, timeout) {
+            Ok(_) | Err(Errno::EINTR) => Ok(polled.first().and_then(PollFd::any) == Some(true)),
+            Err(errno) => Err(errno.into()),
+        }
+    }
 }
 
 fn borrow<'a>(fd: Fd) -> BorrowedFd<'a> {
-    // SAFETY: descriptors come from `open`, and the `Node` that owns one closes it only when it is dropped.
+    // SAFETY: each caller holds the `Descriptor` that owns `fd`, which closes it only when it is dropped.
     unsafe { BorrowedFd::borrow_raw(fd) }
 }
 
@@ -108,6 +126,31 @@ impl Os for Linux {
         Ok(Box::new(Mapping { start: Mutex::new(start), length }))
     }
 
+    fn try_lock(&self, fd: Fd) -> bool {
+        // SAFETY: the call takes no memory.
+        let result = Errno::result(unsafe { libc::flock(fd, libc::LOCK_EX | libc::LOCK_NB) });
+        // Where the kernel has no locks, going on is better than refusing.
+        result != Err(Errno::EWOULDBLOCK)
+    }
+
+    fn watch_directory(&self, directory: &str) -> io::Result<Fd> {
+        let inotify = Inotify::init(InitFlags::IN_CLOEXEC | InitFlags::IN_NONBLOCK)?;
+        inotify.add_watch(directory, AddWatchFlags::IN_CREATE | AddWatchFlags::IN_ATTRIB)?;
+        Ok(OwnedFd::from(inotify).into_raw_fd())
+    }
+
+    fn kernel_log(&self) -> io::Result<String> {
+        // SAFETY: this action takes no buffer.
+        let size = Errno::result(unsafe { libc::klogctl(LOG_SIZE, std::ptr::null_mut(), 0) })?;
+        // Each line gains its level and its time as text.
+        let room = size.saturating_mul(2);
+        let mut bytes = vec![0_u8; room as usize];
+        // SAFETY: the kernel writes at most `room` bytes, which is the buffer's length.
+        let length = Errno::result(unsafe { libc::klogctl(LOG_READ_ALL, bytes.as_mut_ptr().cast(), room) })?;
+        bytes.truncate(length as usize);
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
     fn read_file(&self, path: &str) -> io::Result<String> {
         Ok(String::from_utf8_lossy(&read_start(path, TEXT_FILE_LIMIT)?).into_owned())
     }
@@ -130,7 +173,9 @@ impl Os for Linux {
             let leads_here = |fd| fs::read_link(format!("/proc/{id}/fd/{fd}")).is_ok_and(|to| to == Path::new(path));
             self.list(&format!("/proc/{id}/fd")).iter().any(leads_here)
         };
-        let id = self.list("/proc").iter().filter_map(|name| name.parse().ok()).find(holds)?;
+        let (names, own_id) = (self.list("/proc"), std::process::id());
+        let others = names.iter().filter_map(|name| name.parse().ok()).filter(|&id| id != own_id);
+        let id = others.chain([own_id]).find(holds)?;
         Some((id, self.read_file(&format!("/proc/{id}/comm")).unwrap_or_default().trim().to_owned()))
     }
 
@@ -193,26 +238,28 @@ impl Os for Linux {
     }
 
     fn wait(&self, fds: &[Fd], deadline: Option<Duration>) -> io::Result<()> {
-        let timeout = deadline.map_or(PollTimeout::NONE, |deadline| {
-            // Rounded up: waking early would spin through the last millisecond.
-            let left = deadline.saturating_sub(self.now()).saturating_add(Duration::from_nanos(999_999));
-            PollTimeout::try_from(left).unwrap_or(PollTimeout::MAX)
-        });
-        let all = [self.wake_reader.as_fd()].into_iter().chain(fds.iter().map(|&fd| borrow(fd)));
-        let mut polled: Vec<_> = all.map(|fd| PollFd::new(fd, PollFlags::POLLIN)).collect();
-        match nix::poll::poll(&mut polled, timeout) {
-            Ok(_) | Err(Errno::EINTR) => {}
-            Err(errno) => return Err(errno.into()),
-        }
-        if polled[0].any() == Some(true) {
+        let files: Vec<_> = [self.wake_reader.as_fd()].into_iter().chain(fds.iter().map(|&fd| borrow(fd))).collect();
+        if self.poll(&files, deadline)? {
             let _ = unistd::read(&self.wake_reader, &mut [0; 64]);
         }
         Ok(())
     }
 
     fn wake(&self) {
-        // A full pipe wakes the reader as well.
+        // If the pipe is full, a wake-up is already pending.
         let _ = unistd::write(&self.wake_writer, &[0]);
+    }
+
+    fn wait_for_input(&self, fds: &[Fd], deadline: Option<Duration>) -> io::Result<()> {
+        self.poll(&fds.iter().map(|&fd| borrow(fd)).collect::<Vec<_>>(), deadline).map(drop)
+    }
+
+    fn after(&self, delay: Duration, action: Box<dyn FnOnce() + Send>) -> io::Result<()> {
+        let timer = move || {
+            std::thread::sleep(delay);
+            action();
+        };
+        std::thread::Builder::new().spawn(timer).map(drop)
     }
 }
 

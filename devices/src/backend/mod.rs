@@ -1,15 +1,16 @@
-//! The one seam: everything above it runs unchanged on Linux and on the mock.
+//! The interface to the operating system. Everything above it runs unchanged on Linux and on the mock.
 
 pub(crate) mod abi;
 mod linux;
 mod node;
 
-use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
+use std::{fmt, io};
 
+use node::Descriptor;
 pub(crate) use node::Node;
 
 use crate::{Error, Result, lock};
@@ -54,12 +55,27 @@ pub(crate) trait Os: Send + Sync {
     fn ioctl(&self, fd: Fd, request: u32, argument: Argument) -> io::Result<()>;
     fn map(&self, fd: Fd, length: usize) -> io::Result<Box<dyn Memory>>;
 
+    /// Takes the file's advisory lock until it is closed. False if another open file has it.
+    fn try_lock(&self, _fd: Fd) -> bool {
+        true
+    }
+
+    /// Opens a file that has input whenever an entry of `directory` appears or changes its permissions.
+    fn watch_directory(&self, _directory: &str) -> io::Result<Fd> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// What `dmesg` prints.
+    fn kernel_log(&self) -> io::Result<String> {
+        Ok(String::new())
+    }
+
     /// A small text file, such as those in `/proc`.
     fn read_file(&self, path: &str) -> io::Result<String>;
     /// The names in a folder; none if it cannot be read.
     fn list(&self, folder: &str) -> Vec<String>;
     fn entry(&self, path: &str) -> io::Result<Entry>;
-    /// The id and name of a process that has `path` open.
+    /// The id and name of a process that has `path` open: this one only if no other has.
     fn holder(&self, path: &str) -> Option<(u32, String)>;
     fn variable(&self, name: &str) -> Option<String>;
     /// The size of a C `long`, on which the layout of some kernel structures depends.
@@ -82,9 +98,19 @@ pub(crate) trait Os: Send + Sync {
     /// Returns at the deadline, when one of `fds` is ready, or after `wake`; and sometimes earlier.
     fn wait(&self, fds: &[Fd], deadline: Option<Duration>) -> io::Result<()>;
     fn wake(&self);
+
+    /// Like `wait`, but `wake` does not end it, and stays pending for the next `wait`.
+    fn wait_for_input(&self, fds: &[Fd], deadline: Option<Duration>) -> io::Result<()> {
+        self.wait(fds, deadline)
+    }
+
+    /// Runs `action` after `delay`, whatever the program does meanwhile.
+    fn after(&self, _delay: Duration, _action: Box<dyn FnOnce() + Send>) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }
 
-/// An open output that knows how to leave its device.
+/// An open output that can put its device in a safe state.
 pub(crate) trait Rest: Send + Sync {
     /// Stops whatever must not outlive the program, and with `blank` also clears what it shows.
     fn rest(&self, blank: bool);
@@ -100,7 +126,14 @@ struct Shared {
     output: Mutex<()>,
     stopped: AtomicBool,
     outputs: Mutex<Vec<Weak<dyn Rest>>>,
-    watched: Mutex<Vec<Fd>>,
+    /// The files whose input ends a `wait`.
+    watched: Mutex<Vec<Arc<Descriptor>>>,
+}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Backend").finish_non_exhaustive()
+    }
 }
 
 impl Backend {
@@ -139,12 +172,16 @@ impl Backend {
 
     pub(crate) fn wait(&self, deadline: Option<Duration>) -> Result<()> {
         let watched = lock(&self.0.watched).clone();
-        self.os().wait(&watched, deadline).map_err(|cause| {
-            Error::new(crate::ErrorKind::Io, format!("Cannot wait for input: {cause}.")).caused_by(cause)
-        })
+        let fds: Vec<_> = watched.iter().map(|descriptor| descriptor.fd).collect();
+        self.os().wait(&fds, deadline).map_err(cannot_wait)
     }
 
-    /// Has `stop` reach `output` for as long as it lives.
+    /// One handle's wait. Other handles' input and wake-ups are left for those who wait for them.
+    pub(crate) fn wait_for_input(&self, fds: &[Fd], deadline: Option<Duration>) -> Result<()> {
+        self.os().wait_for_input(fds, deadline).map_err(cannot_wait)
+    }
+
+    /// Registers `output`, so that `stop` reaches it for as long as it lives.
     pub(crate) fn keep<T: Rest + 'static>(&self, output: T) -> Arc<T> {
         let output = Arc::new(output);
         let mut outputs = lock(&self.0.outputs);
@@ -174,8 +211,12 @@ impl Backend {
     }
 }
 
+fn cannot_wait(cause: io::Error) -> Error {
+    Error::new(crate::ErrorKind::Io, format!("Cannot wait for input: {cause}.")).caused_by(cause)
+}
+
 /// Ends a [`Board::wait`](crate::Board::wait) from another thread.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct Waker(Backend);
 
 impl Waker {

@@ -1,6 +1,7 @@
 //! An open device file, and why one would not open.
 
 use std::io;
+use std::sync::Arc;
 
 use super::{Access, Argument, Backend, Fd, Memory};
 use crate::{Error, ErrorKind, Result, lock};
@@ -8,34 +9,75 @@ use crate::{Error, ErrorKind, Result, lock};
 pub(crate) struct Node {
     pub backend: Backend,
     pub path: String,
-    fd: Fd,
+    descriptor: Arc<Descriptor>,
+}
+
+/// Closes its file when dropped. A wait holds a reference, so another thread cannot close a file that is being polled.
+pub(super) struct Descriptor {
+    backend: Backend,
+    pub fd: Fd,
+}
+
+impl Drop for Descriptor {
+    fn drop(&mut self) {
+        self.backend.os().close(self.fd);
+    }
 }
 
 impl Node {
     /// `remedy` says what to do if the file or its driver is missing.
     pub fn open(backend: &Backend, path: &str, access: Access, remedy: &str) -> Result<Self> {
-        match backend.os().open(path, access) {
-            Ok(fd) => Ok(Self { backend: backend.clone(), path: path.to_owned(), fd }),
-            Err(cause) => Err(explain(backend, path, remedy, cause)),
-        }
+        let fd = backend.os().open(path, access).map_err(|cause| explain(backend, path, remedy, cause))?;
+        Ok(Self::new(backend, path, fd))
     }
 
-    /// Has input on this file end the backend's wait.
+    /// A file that has input whenever an entry of the directory appears or changes its permissions.
+    pub fn changes_in(backend: &Backend, directory: &str) -> Option<Self> {
+        Some(Self::new(backend, directory, backend.os().watch_directory(directory).ok()?))
+    }
+
+    fn new(backend: &Backend, path: &str, fd: Fd) -> Self {
+        let descriptor = Arc::new(Descriptor { backend: backend.clone(), fd });
+        Self { backend: backend.clone(), path: path.to_owned(), descriptor }
+    }
+
+    pub fn fd(&self) -> Fd {
+        self.descriptor.fd
+    }
+
+    /// Makes input on this file end the backend's wait.
     pub fn watch(&self) {
-        lock(&self.backend.0.watched).push(self.fd);
+        lock(&self.backend.0.watched).push(self.descriptor.clone());
+    }
+
+    /// Takes the file's advisory lock until it is closed. Fails if another handle has it.
+    pub fn lock(&self) -> Result<()> {
+        if self.backend.os().try_lock(self.fd()) {
+            return Ok(());
+        }
+        Err(Error::new(ErrorKind::Busy, busy(&self.path, self.backend.os().holder(&self.path))))
     }
 
     pub fn read(&self, bytes: &mut [u8]) -> Result<usize> {
-        self.checked(self.backend.os().read(self.fd, bytes))
+        self.checked(self.backend.os().read(self.fd(), bytes))
+    }
+
+    /// Reads the input that has arrived, and gives 0 if there is none. The end of the file is an error.
+    pub fn read_available(&self, bytes: &mut [u8]) -> Result<usize> {
+        self.checked(match self.backend.os().read(self.fd(), bytes) {
+            Ok(0) => Err(io::ErrorKind::UnexpectedEof.into()),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(0),
+            result => result,
+        })
     }
 
     /// One call, whatever count it returns: some drivers return a fixed one, and a retry would be a second transfer.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.checked(self.backend.os().write(self.fd, bytes)).map(drop)
+        self.checked(self.backend.os().write(self.fd(), bytes)).map(drop)
     }
 
     pub fn ioctl(&self, request: u32, argument: Argument) -> Result<()> {
-        self.checked(self.backend.os().ioctl(self.fd, request, argument))
+        self.checked(self.backend.os().ioctl(self.fd(), request, argument))
     }
 
     /// An `ioctl` that fills a structure.
@@ -46,7 +88,7 @@ impl Node {
     }
 
     pub fn map(&self, length: usize) -> Result<Box<dyn Memory>> {
-        self.checked(self.backend.os().map(self.fd, length))
+        self.checked(self.backend.os().map(self.fd(), length))
     }
 
     fn checked<T>(&self, result: io::Result<T>) -> Result<T> {
@@ -56,8 +98,7 @@ impl Node {
 
 impl Drop for Node {
     fn drop(&mut self) {
-        lock(&self.backend.0.watched).retain(|&fd| fd != self.fd);
-        self.backend.os().close(self.fd);
+        lock(&self.backend.0.watched).retain(|other| !Arc::ptr_eq(other, &self.descriptor));
     }
 }
 

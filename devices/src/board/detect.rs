@@ -1,11 +1,14 @@
 //! Which board this is.
 
-use super::BoardKind;
+use super::{BoardKind, bus};
 use crate::backend::Backend;
 use crate::fpga::DRIVERS;
 use crate::screen::geometry::Geometry;
+use crate::touch::Mice;
 use crate::touch::panel::Panel;
 use crate::{Error, ErrorKind, Result, screen};
+
+const SET_UP: &str = "On an Achro-EM, run `sudo achro setup`.";
 
 pub fn detect(backend: &Backend) -> Result<BoardKind> {
     let os = backend.os();
@@ -13,32 +16,45 @@ pub fn detect(backend: &Backend) -> Result<BoardKind> {
     if DRIVERS.iter().any(|driver| os.entry(&driver.path()).is_ok() || driver.loaded_major(backend).is_some()) {
         return Ok(BoardKind::AchroEm);
     }
+    // On a dead bus, set-up stops after the interface module.
+    if matches!(bus::bus_error(backend), Ok(Some(_))) {
+        return Ok(BoardKind::AchroEm);
+    }
     let names_gec6818 = |line: &str| line.starts_with("Hardware") && line.to_ascii_lowercase().contains("s5p6818");
     if os.read_file("/proc/cpuinfo").is_ok_and(|info| info.lines().any(names_gec6818)) {
         return Ok(BoardKind::Gec6818);
     }
-    if os.entry(screen::PATH).is_err() {
-        return Err(no_board("no /dev/fb0", "On an Achro-EM, run `sudo achro setup`."));
+    // Whoever names another framebuffer has asked for it, whatever the first one shows.
+    let is_named = screen::path(backend) != screen::PATH;
+    if !is_named && os.entry(screen::PATH).is_err() {
+        return Err(Error::new(ErrorKind::NoBoard, not_found("no /dev/fb0", SET_UP)));
     }
-    if has_desktop(backend) {
-        return Err(no_board("a desktop on /dev/fb0", "To draw over it all the same, use `--board framebuffer`."));
+    if !is_named && has_desktop(backend) {
+        return Err(unasked_screen("a desktop on /dev/fb0", "To draw over it all the same"));
     }
     if Geometry::ask(&screen::open_node(backend)?)?.id.starts_with(screen::GEC6818_ID) {
         return Ok(BoardKind::Gec6818);
     }
     match Panel::find(backend) {
         Ok(_) => Ok(BoardKind::Framebuffer),
-        Err(error) if error.kind() == ErrorKind::DriverNotLoaded => Err(no_board(
-            "no touch panel for /dev/fb0",
-            "On an Achro-EM, run `sudo achro setup`. To use that screen with a keyboard, use `--board framebuffer`.",
-        )),
+        Err(_) if is_named || Mice::first_path(backend).is_some() => Ok(BoardKind::Framebuffer),
+        Err(error) if error.kind() == ErrorKind::DriverNotLoaded => {
+            let advice = format!("{SET_UP} To use that screen with a keyboard");
+            Err(unasked_screen("no touch panel or mouse for /dev/fb0", &advice))
+        }
         Err(error) => Err(error),
     }
 }
 
-fn no_board(about_the_screen: &str, remedy: &str) -> Error {
+fn not_found(about_the_screen: &str, advice: &str) -> String {
     let found = format!("no fpga_* driver in /proc/devices, no s5p6818 in /proc/cpuinfo, and {about_the_screen}");
-    Error::new(ErrorKind::NoBoard, format!("No kit found: {found}.\n{remedy}"))
+    format!("No kit found: {found}.\n{advice}")
+}
+
+/// There is a framebuffer, but it is used only on request.
+fn unasked_screen(about_the_screen: &str, advice: &str) -> Error {
+    let call = ", use `Board::new(BoardKind::Framebuffer, Backend::linux()?)`.";
+    Error::with_remedies(ErrorKind::NoBoard, &not_found(about_the_screen, advice), call, ", use `--board framebuffer`.")
 }
 
 /// Looks beyond the environment, which `sudo` and `ssh` do not pass on.

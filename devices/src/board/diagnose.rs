@@ -1,17 +1,15 @@
 //! The state of each device, found without a single transfer.
 
-use std::fmt;
+use std::{fmt, io};
 
-use super::{Board, BoardKind};
-use crate::backend::Entry;
+use super::{Board, bus};
 use crate::fpga::DRIVERS;
 use crate::screen::geometry::Geometry;
-use crate::toggle::{BEEP_NODE, LED_COUNT, Line, led_paths};
+use crate::toggle::{BEEP_NODE, Line, led_paths};
+use crate::touch::Mice;
 use crate::touch::decode::Protocol;
 use crate::touch::panel::Panel;
-use crate::{Device, Error, ErrorKind, Result, screen};
-
-const FRAMEBUFFER_MAJOR: u32 = 29;
+use crate::{Device, Error, ErrorKind, Orientation, Result, screen};
 
 /// Whether a device can be used, and what is known about it.
 #[derive(Debug)]
@@ -73,12 +71,13 @@ impl Board {
     /// # Ok::<(), achro_devices::Error>(())
     /// ```
     pub fn diagnose(&self) -> Vec<Diagnosis> {
+        let bus_error = bus::bus_error(&self.backend);
         let diagnose = |&device| {
             let mut found = Diagnosis { device, path: String::new(), error: None, details: Vec::new() };
             let examined = match device {
-                _ if self.kind == BoardKind::AchroEm => self.examine_fpga(&mut found),
                 Device::Screen => self.examine_screen(&mut found),
                 Device::Touch => self.examine_touch(&mut found),
+                _ if self.kind.has_fpga() => self.examine_fpga(&mut found, &bus_error),
                 _ => self.examine_toggles(&mut found),
             };
             found.error = examined.err();
@@ -92,22 +91,22 @@ impl Board {
         self.kind.devices().iter().map(diagnose).collect()
     }
 
-    fn examine_fpga(&self, found: &mut Diagnosis) -> Result<()> {
+    fn examine_fpga(&self, found: &mut Diagnosis, bus_error: &io::Result<Option<String>>) -> Result<()> {
         let driver = &DRIVERS[found.device as usize];
         found.path = driver.path();
         if let Some(major) = driver.loaded_major(&self.backend) {
             found.number("major", major);
         }
+        match bus_error {
+            Ok(Some(message)) => return Err(bus::dead_bus(message)),
+            Ok(None) => {}
+            Err(_) => found.text("kernel_log", "unreadable"),
+        }
         driver.open(&self.backend).map(drop)
     }
 
     fn examine_screen(&self, found: &mut Diagnosis) -> Result<()> {
-        let path = screen::PATH;
-        found.path = path.into();
-        if self.backend.os().entry(path).is_ok_and(|entry| entry != Entry::Character { major: FRAMEBUFFER_MAJOR }) {
-            let remedy = format!("Make it again: `rm {path}; mknod {path} c {FRAMEBUFFER_MAJOR} 0`.");
-            return Err(Error::new(ErrorKind::WrongMajor, format!("{path} is not a framebuffer's node. {remedy}")));
-        }
+        found.path = screen::path(&self.backend);
         let Geometry { id, size, stride, format, pages, top_line } = Geometry::ask(&screen::open_node(&self.backend)?)?;
         found.text("id", &id);
         let numbers = [size.width as usize, size.height as usize, format.bytes * 8, stride, pages, top_line];
@@ -117,16 +116,26 @@ impl Board {
         for (name, channel) in ["red_bit", "green_bit", "blue_bit"].into_iter().zip(format.channels) {
             found.number(name, channel.offset);
         }
+        if self.orientation() != Orientation::Upright {
+            found.number("rotation", self.orientation().degrees());
+        }
         Ok(())
     }
 
     fn examine_touch(&self, found: &mut Diagnosis) -> Result<()> {
         found.path = "/dev/input".into();
-        let panel = Panel::find(&self.backend)?;
+        let mouse = Mice::first_path(&self.backend);
+        if let Some(path) = &mouse {
+            found.text("mouse", path);
+        }
+        let panel = match Panel::find(&self.backend) {
+            Err(error) if error.kind() == ErrorKind::DriverNotLoaded && mouse.is_some() => return Ok(()),
+            found => found?,
+        };
         found.path.clone_from(&panel.node.path);
         found.text("name", &panel.name());
         let protocol = match panel.protocol {
-            Protocol::Single => "single touch",
+            Protocol::Single { .. } => "single touch",
             Protocol::MultitouchA => "multitouch A",
             Protocol::MultitouchB => "multitouch B",
         };
@@ -144,9 +153,7 @@ impl Board {
     fn examine_toggles(&self, found: &mut Diagnosis) -> Result<()> {
         let line = if found.device == Device::Leds {
             [found.path, _] = led_paths(0);
-            let first = Line::led(&self.backend, 0)?;
-            (1..LED_COUNT).try_for_each(|index| Line::led(&self.backend, index).map(drop))?;
-            first
+            Line::leds(&self.backend)?.swap_remove(0)
         } else {
             found.path = BEEP_NODE.into();
             Line::buzzer(&self.backend)?

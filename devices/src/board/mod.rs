@@ -1,13 +1,15 @@
 //! What each kit has, and how to get at it.
 
-mod calibrate;
+mod bus;
 mod detect;
 mod diagnose;
+mod settings;
 mod setup;
 mod stop;
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 pub use diagnose::{Detail, Diagnosis};
@@ -15,7 +17,7 @@ pub use setup::SetupOutcome;
 pub use stop::Stopper;
 
 use crate::backend::Backend;
-use crate::buzzer::KitBuzzer;
+use crate::buzzer::{BuzzerOutput, KitBuzzer};
 use crate::dip::FpgaDip;
 use crate::dot::FpgaDot;
 use crate::fnd::FpgaFnd;
@@ -26,11 +28,11 @@ use crate::motor::FpgaMotor;
 use crate::screen::geometry::Geometry;
 use crate::screen::{self, Framebuffer};
 use crate::switches::FpgaSwitches;
-use crate::toggle::{LED_COUNT, Toggle};
+use crate::toggle::{Line, Toggle};
 use crate::touch::panel::Panel;
-use crate::touch::{Evdev, Mapping};
+use crate::touch::{Evdev, Mapping, Mice};
 use crate::{Buzzer, DipSwitches, DotMatrix, Fnd, Leds, PushSwitches, Screen, StepMotor, TextLcd, Touch};
-use crate::{Device, Error, ErrorKind, Result};
+use crate::{Device, Error, ErrorKind, Orientation, Result};
 
 /// The boards that this library knows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -63,6 +65,11 @@ impl BoardKind {
             Self::Framebuffer => &[Screen, Touch],
         }
     }
+
+    /// Whether it has the FPGA I/O board, whose drivers need setting up.
+    fn has_fpga(self) -> bool {
+        self.devices().contains(&Device::Dot)
+    }
 }
 
 impl fmt::Display for BoardKind {
@@ -78,16 +85,19 @@ impl fmt::Display for BoardKind {
 /// A kit. Each device is opened when it is asked for, and closed when its handle is dropped.
 ///
 /// The Achro-EM's drivers allow one handle at a time, so keep the one you get.
+#[derive(Debug)]
 pub struct Board {
     kind: BoardKind,
     backend: Backend,
     data_dir: Option<PathBuf>,
+    /// Chosen by the program, or read from its file at the first use.
+    orientation: OnceLock<Orientation>,
 }
 
 impl Board {
     /// Finds the kit that this program runs on.
     pub fn open() -> Result<Self> {
-        Self::detect(Backend::linux()?)
+        Self::detect(Backend::linux()?).map_err(Error::for_program)
     }
 
     /// Finds the kit on a backend, such as a mock's. It never takes a desktop's own framebuffer.
@@ -99,7 +109,7 @@ impl Board {
 
     /// Takes the board to be of this kind, without detection.
     pub fn new(kind: BoardKind, backend: Backend) -> Self {
-        Self { kind, backend, data_dir: None }
+        Self { kind, backend, data_dir: None, orientation: OnceLock::new() }
     }
 
     /// Which board this is.
@@ -135,18 +145,18 @@ impl Board {
     /// Opens the LEDs.
     pub fn leds(&mut self) -> Result<Box<dyn Leds>> {
         if self.kind == BoardKind::Gec6818 {
-            let leds = (0..LED_COUNT).map(|index| Toggle::led(&self.backend, index));
-            return Ok(Box::new(GecLeds(leds.collect::<Result<_>>()?)));
+            return Ok(Box::new(GecLeds(Line::leds(&self.backend)?.into_iter().map(Toggle::new).collect())));
         }
         Ok(Box::new(FpgaLeds(self.output(Device::Leds)?)))
     }
 
     /// Opens the buzzer.
     pub fn buzzer(&mut self) -> Result<Box<dyn Buzzer>> {
-        Ok(Box::new(match self.kind {
-            BoardKind::Gec6818 => KitBuzzer::Gec(Toggle::buzzer(&self.backend)?),
-            _ => KitBuzzer::Fpga(self.output(Device::Buzzer)?),
-        }))
+        let output = match self.kind {
+            BoardKind::Gec6818 => BuzzerOutput::Gec(Toggle::new(Line::buzzer(&self.backend)?)),
+            _ => BuzzerOutput::Fpga(self.output(Device::Buzzer)?),
+        };
+        Ok(Box::new(KitBuzzer::new(&self.backend, output)))
     }
 
     /// Opens the DIP switches.
@@ -161,16 +171,31 @@ impl Board {
 
     /// Opens the screen. What it shows does not change until the first [`Screen::present`].
     pub fn screen(&mut self) -> Result<Box<dyn Screen>> {
-        Ok(Box::new(Framebuffer::open(self.backend_of(Device::Screen)?)?))
+        Ok(Box::new(Framebuffer::open(self.backend_of(Device::Screen)?, self.orientation())?))
     }
 
     /// Opens the touch panel, scaled to the screen, and corrected by the saved [`Calibration`](crate::Calibration).
     pub fn touch(&mut self) -> Result<Box<dyn Touch>> {
-        let backend = self.backend_of(Device::Touch)?;
-        let size = Geometry::ask(&screen::open_node(backend)?)?.size;
-        let panel = Panel::find(backend)?;
-        let saved = self.saved_calibration(&panel).map(|(_, calibration)| calibration);
-        Ok(Box::new(Evdev::open(panel, Mapping::Screen { size, saved })?))
+        self.open_touch(false)
+    }
+
+    /// Opens the touch panel together with every mouse; one of the two is enough. The left button acts as a finger,
+    /// and the right one gives [`TouchEvent::RightClick`](crate::TouchEvent::RightClick). A mouse can be plugged in
+    /// later. To show the pointer, pass [`Touch::pointer`] to [`Screen::set_pointer`] after each poll.
+    pub fn touch_or_mouse(&mut self) -> Result<Box<dyn Touch>> {
+        self.open_touch(true)
+    }
+
+    fn open_touch(&self, with_mice: bool) -> Result<Box<dyn Touch>> {
+        let (backend, orientation) = (self.backend_of(Device::Touch)?, self.orientation());
+        let display = Geometry::ask(&screen::open_node(backend)?)?.size;
+        let mice = with_mice.then(|| Mice::open(backend, orientation.turn(display)));
+        let panel = match Panel::find(backend) {
+            Err(_) if mice.as_ref().is_some_and(|mice| !mice.is_empty()) => None,
+            found => Some(found?),
+        };
+        let saved = panel.as_ref().and_then(|panel| self.saved_calibration(panel)).map(|(_, calibration)| calibration);
+        Ok(Box::new(Evdev::open(backend, panel, mice, Mapping::Screen { display, orientation, saved })?))
     }
 
     /// The time since the backend was made. It never goes back, and on a mock it is virtual.

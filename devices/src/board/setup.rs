@@ -2,12 +2,12 @@
 
 use std::io;
 
-use super::{Board, BoardKind};
+use super::Board;
+use super::bus::{self, INTERFACE};
 use crate::backend::{Backend, Entry};
 use crate::fpga::{DRIVERS, Driver, loaded_drivers};
 use crate::{Device, Error, ErrorKind, Result};
 
-const INTERFACE: &str = "fpga_interface";
 /// The vendor gives each module a folder of its own, and people put those in another.
 const DEPTH: usize = 2;
 
@@ -24,8 +24,9 @@ pub struct SetupOutcome {
 }
 
 impl Board {
-    /// Loads the Achro-EM's modules in order, makes or mends its nodes, and opens them to every user. It changes
-    /// only what is wrong, for which it needs root. Other boards have nothing to set up.
+    /// Loads the Achro-EM's modules in order, makes or repairs its nodes, and opens them to every user. It changes
+    /// only what is wrong, for which it needs root. Other boards have nothing to set up. If the kernel's log shows that
+    /// the interface module did not get its GPIO pins, that is an error, and nothing more is loaded.
     ///
     /// Modules are looked for in `modules` and two levels of folders below it. With `None`, they are looked for in
     /// the current folder, `/usr/local/lib/achro` and `/lib/modules/RELEASE/extra`.
@@ -41,10 +42,11 @@ impl Board {
     /// # Ok::<(), achro_devices::Error>(())
     /// ```
     pub fn set_up(&self, modules: Option<&str>) -> Result<Vec<SetupOutcome>> {
-        if self.kind != BoardKind::AchroEm {
+        if !self.kind.has_fpga() {
             return Ok(Vec::new());
         }
         let setup = Setup::new(&self.backend, modules);
+        setup.check_bus()?;
         let mut outcomes = Vec::new();
         for driver in &DRIVERS {
             let mut changes = Vec::new();
@@ -54,7 +56,7 @@ impl Board {
                 setup.load_interface(&mut changes)?;
             }
             let major = loaded.map_or_else(|| setup.load_driver(driver, &mut changes), Ok);
-            match major.and_then(|major| setup.mend_node(driver, major, &mut changes)) {
+            match major.and_then(|major| setup.repair_node(driver, major, &mut changes)) {
                 Err(error) if error.kind() == ErrorKind::NoPermission => return Err(error),
                 result => outcomes.push(SetupOutcome { device: driver.device, changes, error: result.err() }),
             }
@@ -106,22 +108,26 @@ impl<'a> Setup<'a> {
 
     fn not_found(&self, name: &str) -> Error {
         let folders = self.folders.join(", ");
-        let message =
-            format!("No {name}_driver.ko is in {}. Name its folder with --modules DIR.", folders.escape_debug());
-        Error::new(ErrorKind::DriverNotLoaded, message)
+        let problem = format!("No {name}_driver.ko is in {}. Name its folder ", folders.escape_debug());
+        Error::with_remedies(ErrorKind::DriverNotLoaded, &problem, "in `Board::set_up`.", "with --modules DIR.")
     }
 
     /// The Achro-i.MX6Q has no such module, so its absence counts only when another module misses it.
     fn load_interface(&self, changes: &mut Vec<String>) -> Result<()> {
         match self.find(INTERFACE) {
-            Some(path) if !self.has_interface() => self.load(path, None, changes),
+            Some(path) if !bus::has_interface(self.backend) => {
+                self.load(path, None, changes).and_then(|()| self.check_bus())
+            }
             _ => Ok(()),
         }
     }
 
-    fn has_interface(&self) -> bool {
-        let listing = self.backend.os().read_file("/proc/modules").unwrap_or_default();
-        listing.lines().any(|line| line.starts_with(INTERFACE))
+    /// The device modules stay unloaded on a dead bus: their traffic would soon push the evidence out of the log.
+    fn check_bus(&self) -> Result<()> {
+        match bus::bus_error(self.backend) {
+            Ok(Some(message)) => Err(bus::dead_bus(&message)),
+            _ => Ok(()),
+        }
     }
 
     fn load_driver(&self, driver: &Driver, changes: &mut Vec<String>) -> Result<u32> {
@@ -159,7 +165,7 @@ impl<'a> Setup<'a> {
             (Some(libc::ENOEXEC | libc::EINVAL), ..) => {
                 format!("is damaged, or is for another build of Linux {release}; `dmesg` says which.\n{rebuild}")
             }
-            (Some(libc::ENOENT), Some(_), _) if !self.has_interface() => {
+            (Some(libc::ENOENT), Some(_), _) if !bus::has_interface(self.backend) => {
                 format!("needs {INTERFACE}_driver.ko, which was not found. Put the two in one folder.")
             }
             (Some(libc::ENOENT), Some(_), _) => {
@@ -174,7 +180,7 @@ impl<'a> Setup<'a> {
         }
     }
 
-    fn mend_node(&self, driver: &Driver, major: u32, changes: &mut Vec<String>) -> Result<()> {
+    fn repair_node(&self, driver: &Driver, major: u32, changes: &mut Vec<String>) -> Result<()> {
         let (os, path) = (self.backend.os(), driver.path());
         let explain = |cause: io::Error| match cause.kind() {
             io::ErrorKind::PermissionDenied => needs_root(&path, cause),
@@ -184,12 +190,12 @@ impl<'a> Setup<'a> {
             }
         };
         let found = os.entry(&path).ok();
-        let is_sound = found == Some(Entry::Character { major });
-        if !is_sound {
+        let is_correct = found == Some(Entry::Character { major });
+        if !is_correct {
             os.make_node(&path, major).map_err(explain)?;
             changes.push(format!("{} {path} with major {major}", if found.is_some() { "remade" } else { "made" }));
         }
-        if os.share(&path).map_err(explain)? && is_sound {
+        if os.share(&path).map_err(explain)? && is_correct {
             changes.push(format!("opened {path} to all users"));
         }
         Ok(())

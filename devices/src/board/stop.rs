@@ -1,12 +1,12 @@
-//! Leaving the devices safe on the ways out that skip `Drop`.
+//! Stopping the devices when a program ends without running `Drop`: on a signal, or on a panic that aborts.
 
 use std::sync::{Mutex, OnceLock};
 
 use crate::backend::Backend;
 use crate::{Error, ErrorKind, Result, lock};
 
-/// Puts a board's open devices to rest, from any thread. It is for a program's way out: later writes do nothing.
-#[derive(Clone)]
+/// Stops a board's open devices, from any thread. It is for a program's shutdown: later writes do nothing.
+#[derive(Debug, Clone)]
 pub struct Stopper(pub(super) Backend);
 
 impl Stopper {

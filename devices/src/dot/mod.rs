@@ -7,6 +7,7 @@ use std::str::FromStr;
 use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::{DrawTarget, OriginDimensions, Pixel, Size};
 
+use crate::forward::forward;
 use crate::fpga::Output;
 use crate::{Error, Result};
 
@@ -20,6 +21,11 @@ pub trait DotMatrix: Send {
         self.show(&DotFrame::new())
     }
 }
+
+forward!(DotMatrix {
+    fn show(self: &mut Self, frame: &DotFrame) -> Result<()>;
+    fn clear(self: &mut Self) -> Result<()>;
+});
 
 pub(crate) struct FpgaDot(pub Output);
 

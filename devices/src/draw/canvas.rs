@@ -1,4 +1,6 @@
 use std::convert::Infallible;
+use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use embedded_graphics::prelude::{DrawTarget, OriginDimensions, Pixel};
 
@@ -22,6 +24,14 @@ pub struct Canvas {
     pixels: Vec<u32>,
     clip: Area,
     changes: Changes,
+    /// Identifies the present from which `changes` count. No two presents have the same, on any screen.
+    version: usize,
+}
+
+impl fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Canvas").field("size", &self.size).finish_non_exhaustive()
+    }
 }
 
 impl Canvas {
@@ -30,9 +40,7 @@ impl Canvas {
         let size = size.component_min(Size::new_equal(LARGEST_SIDE));
         let clip = Area::of(Rectangle::new(Point::zero(), size));
         let pixels = vec![OPAQUE; (size.width * size.height) as usize];
-        let mut canvas = Self { size, pixels, clip, changes: Changes::default() };
-        canvas.change_all();
-        canvas
+        Self { size, pixels, clip, changes: Changes::default(), version: 0 }
     }
 
     /// Width and height in pixels.
@@ -124,12 +132,19 @@ impl Canvas {
         &self.pixels[y * self.size.width as usize..][..self.size.width as usize]
     }
 
-    pub(crate) fn change_all(&mut self) {
-        self.claim(self.bounds());
+    /// All pixels, row by row. A change to them is not recorded.
+    pub(crate) fn pixels_mut(&mut self) -> &mut [u32] {
+        &mut self.pixels
     }
 
-    pub(crate) fn take_changes(&mut self) -> Vec<Rectangle> {
-        self.changes.take()
+    /// The areas that differ from the version that a display shows, which then becomes this canvas's new version.
+    pub(crate) fn take_changes(&mut self, shown_version: &mut Option<usize>) -> Vec<Rectangle> {
+        static NEXT_VERSION: AtomicUsize = AtomicUsize::new(1);
+        let recorded = self.changes.take();
+        let changes = if *shown_version == Some(self.version) { recorded } else { vec![self.bounds()] };
+        self.version = NEXT_VERSION.fetch_add(1, Ordering::Relaxed);
+        *shown_version = Some(self.version);
+        changes
     }
 }
 
@@ -151,7 +166,9 @@ impl DrawTarget for Canvas {
                 drawn = Some(drawn.map_or(dot, |drawn| drawn.around(dot)));
             }
         }
-        drawn.into_iter().for_each(|area| self.changes.add(area));
+        if let Some(area) = drawn {
+            self.changes.add(area);
+        }
         Ok(())
     }
 

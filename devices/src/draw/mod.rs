@@ -18,7 +18,7 @@ pub use text::text_width;
 /// Pixels are kept as 0xAARRGGBB, which the GEC6818's framebuffer takes as it is.
 const OPAQUE: u32 = 0xFF00_0000;
 
-fn to_pixel(color: Color) -> u32 {
+pub(crate) fn to_pixel(color: Color) -> u32 {
     u32::from_be_bytes([0xFF, color.r(), color.g(), color.b()])
 }
 

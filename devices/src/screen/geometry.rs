@@ -9,6 +9,7 @@ use crate::draw::Picture;
 use crate::{Error, ErrorKind, Result};
 
 const LARGEST_SIDE: u32 = 8192;
+const MEMORY_PAGE: usize = 4096;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Geometry {
@@ -47,7 +48,8 @@ impl Geometry {
         }
 
         let stride = (u32_at(&fixed, fix::line_length(word)) as usize).max(width as usize * format.bytes);
-        let lines_in_memory = u32_at(&fixed, fix::memory_length(word)) as usize / stride;
+        let memory_length = u32_at(&fixed, fix::memory_length(word)) as usize;
+        let lines_in_memory = memory_length / stride;
         let page = height as usize;
         let last_top_line = lines_in_memory.checked_sub(page).ok_or_else(unsupported)?;
         let can_pan = u16_at(&fixed, fix::y_pan_step(word)) != 0;
@@ -56,19 +58,43 @@ impl Geometry {
         if id.starts_with(super::GEC6818_ID) {
             top_line = top_line.next_multiple_of(page).min(last_top_line);
         }
-        Ok(Self { id, size: Size::new(width, height), stride, format, pages: pages.max(1), top_line })
+        let mut geometry = Self { id, size: Size::new(width, height), stride, format, pages: pages.max(1), top_line };
+        // The length that nxp-fb reports leaves out the gaps between pages, so the last page may not fit in it.
+        while geometry.page_start(geometry.pages - 1) + geometry.page_length() > memory_length {
+            geometry.pages -= 1;
+        }
+        Ok(geometry)
     }
 
     pub fn page_length(&self) -> usize {
         self.stride * self.size.height as usize
     }
 
+    /// Where a page starts in video memory. At 32 bits a pixel, nxp-fb allocates each page on its own.
+    pub fn page_start(&self, page: usize) -> usize {
+        // Only a mock has a screen under 4 KiB. With gaps, it would have no second page to test.
+        let is_aligned =
+            self.id.starts_with(super::GEC6818_ID) && self.format.bytes == 4 && self.page_length() > MEMORY_PAGE;
+        page * self.page_length().next_multiple_of(if is_aligned { MEMORY_PAGE } else { 1 })
+    }
+
+    fn visible_start(&self) -> usize {
+        let height = self.size.height as usize;
+        self.page_start(self.top_line / height) + self.top_line % height * self.stride
+    }
+
+    /// The lengths of video memory to try mapping for `visible`. nxp-fb may refuse the end of its last page.
+    pub fn lengths_for_visible(&self) -> [usize; 2] {
+        [self.visible_start(), self.top_line * self.stride].map(|start| start + self.page_length())
+    }
+
     /// What the display shows.
     pub fn visible(&self, memory: &dyn Memory) -> Picture {
         let mut row = vec![0; self.size.width as usize * self.format.bytes];
         let mut pixels = Vec::with_capacity((self.size.width * self.size.height) as usize);
+        let start = self.visible_start();
         for line in 0..self.size.height as usize {
-            memory.read((self.top_line + line) * self.stride, &mut row);
+            memory.read(start + line * self.stride, &mut row);
             pixels.extend(self.format.unpack(&row));
         }
         Picture::from_argb(self.size, pixels)

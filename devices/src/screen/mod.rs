@@ -1,21 +1,21 @@
-//! The framebuffer.
+//! The screen.
 
 pub(crate) mod format;
+mod framebuffer;
 pub(crate) mod geometry;
+mod orientation;
+mod pointer;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+pub(crate) use framebuffer::Framebuffer;
+pub use orientation::Orientation;
 
-use embedded_graphics::prelude::Size;
-use embedded_graphics::primitives::Rectangle;
-use geometry::Geometry;
-
-use crate::Result;
-use crate::backend::abi::{self, var};
-use crate::backend::{Access, Argument, Backend, Memory, Node, Rest};
-use crate::draw::{Canvas, Picture};
+use crate::backend::{Access, Backend, Entry, Node};
+use crate::draw::{Canvas, Picture, Point, Size};
+use crate::forward::forward;
+use crate::{Error, ErrorKind, Result};
 
 pub(crate) const PATH: &str = "/dev/fb0";
+const MAJOR: u32 = 29;
 pub(crate) const GEC6818_ID: &str = "nxp-fb";
 pub(crate) const CONSOLE: &str = "/dev/tty0";
 const REMEDY: &str = "Check that the display is connected and that the kernel has a framebuffer driver for it.";
@@ -35,7 +35,8 @@ const REMEDY: &str = "Check that the display is connected and that the kernel ha
 /// # Ok::<(), achro_devices::Error>(())
 /// ```
 ///
-/// The last picture stays when the handle is dropped, with the pan offset at 0.
+/// It is `/dev/fb0`, or the node that the variable `FRAMEBUFFER` names. The last picture stays
+/// when the handle is dropped, with the pan offset at 0.
 pub trait Screen: Send {
     /// Width and height in pixels.
     fn size(&self) -> Size;
@@ -52,144 +53,41 @@ pub trait Screen: Send {
     /// Keeps a text console, if the board has one, from drawing until this handle is dropped. Use
     /// [`Board::stop_on_exit`](crate::Board::stop_on_exit) with it, so that Ctrl-C brings the console back too.
     fn hide_console(&mut self) {}
+
+    /// Reserves the screen until this handle is dropped. If another handle has claimed it, in any program, this fails
+    /// with [`ErrorKind::Busy`]. It does not stop a program that draws without claiming.
+    fn claim(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Shows a mouse pointer with its tip at that point, or none, from the next [`present`](Self::present) on. The
+    /// canvas stays as it is.
+    fn set_pointer(&mut self, _tip: Option<Point>) {}
+}
+
+forward!(Screen {
+    fn size(self: &Self) -> Size;
+    fn canvas(self: &mut Self) -> &mut Canvas;
+    fn present(self: &mut Self) -> Result<()>;
+    fn capture(self: &mut Self) -> Result<Picture>;
+    fn hide_console(self: &mut Self);
+    fn claim(self: &mut Self) -> Result<()>;
+    fn set_pointer(self: &mut Self, tip: Option<Point>);
+});
+
+/// The framebuffer's node: the one in the variable `FRAMEBUFFER`, as for other framebuffer programs, or the first.
+pub(crate) fn path(backend: &Backend) -> String {
+    backend.os().variable("FRAMEBUFFER").unwrap_or_else(|| PATH.into())
 }
 
 pub(crate) fn open_node(backend: &Backend) -> Result<Node> {
-    Node::open(backend, PATH, Access::ReadWrite, REMEDY)
-}
-
-pub(crate) struct Framebuffer {
-    display: Arc<Display>,
-    canvas: Canvas,
-    /// The page to draw on next; none where there is only one.
-    hidden_page: Option<usize>,
-    scratch: Vec<u8>,
-}
-
-struct Display {
-    node: Node,
-    geometry: Geometry,
-    memory: Box<dyn Memory>,
-    mapped_pages: usize,
-    /// Until the first present, the display is another program's and is left alone.
-    taken: AtomicBool,
-    console: OnceLock<Node>,
-}
-
-impl Framebuffer {
-    pub fn open(backend: &Backend) -> Result<Self> {
-        let node = open_node(backend)?;
-        let geometry = Geometry::ask(&node)?;
-        let mapped_pages = geometry.pages.min(2);
-        let memory = node.map(geometry.page_length() * mapped_pages)?;
-        let hidden_page = (mapped_pages == 2).then_some(usize::from(geometry.top_line == 0));
-        let canvas = Canvas::new(geometry.size);
-        let display = Display { node, geometry, memory, mapped_pages, taken: false.into(), console: OnceLock::new() };
-        Ok(Self { display: backend.keep(display), canvas, hidden_page, scratch: Vec::new() })
+    let path = path(backend);
+    let remedy = if path == PATH { REMEDY } else { "Set FRAMEBUFFER to a node that `ls /dev/fb*` lists, or unset it." };
+    if backend.os().entry(&path).is_ok_and(|entry| entry != Entry::Character { major: MAJOR }) {
+        let remake = format!("Make it again: `rm {PATH}; mknod {PATH} c {MAJOR} 0`.");
+        let remedy = if path == PATH { &remake } else { remedy };
+        let message = format!("{} is not a framebuffer's node. {remedy}", path.escape_debug());
+        return Err(Error::new(ErrorKind::WrongMajor, message));
     }
-
-    fn copy(&mut self, areas: &[Rectangle], page: usize) {
-        let Display { geometry, memory, .. } = &*self.display;
-        for area in areas {
-            let (left, top) = (area.top_left.x as usize, area.top_left.y as usize);
-            for y in top..top + area.size.height as usize {
-                let pixels = &self.canvas.row(y)[left..][..area.size.width as usize];
-                let offset = page * geometry.page_length() + y * geometry.stride + left * geometry.format.bytes;
-                memory.write(offset, geometry.format.pack(pixels, &mut self.scratch));
-            }
-        }
-    }
-
-    fn show(&mut self, changes: &[Rectangle]) -> Result<()> {
-        let first = !self.display.taken.swap(true, Ordering::Relaxed);
-        let Some(page) = self.hidden_page else {
-            self.copy(changes, 0);
-            // A console that scrolls by panning leaves an offset even where there is no second page.
-            if first && self.display.geometry.top_line != 0 {
-                self.display.pan(0)?;
-            }
-            return Ok(());
-        };
-        self.copy(changes, page);
-        self.hidden_page = match self.display.pan(page) {
-            Ok(()) => Some(1 - page),
-            // Some drivers list pages that they will not pan to.
-            Err(error) if error.errno() == Some(libc::EINVAL) => None,
-            Err(error) => return Err(error),
-        };
-        // With both pages alike, the next frame needs only its own changes, and leaving needs only a pan.
-        self.copy(changes, 1 - page);
-        Ok(())
-    }
-}
-
-impl Screen for Framebuffer {
-    fn size(&self) -> Size {
-        self.display.geometry.size
-    }
-
-    fn canvas(&mut self) -> &mut Canvas {
-        &mut self.canvas
-    }
-
-    fn present(&mut self) -> Result<()> {
-        let changes = self.canvas.take_changes();
-        if changes.is_empty() {
-            return Ok(());
-        }
-        let backend = self.display.node.backend.clone();
-        backend.unless_stopped(|| self.show(&changes)).inspect_err(|_| self.canvas.change_all())
-    }
-
-    fn capture(&mut self) -> Result<Picture> {
-        let geometry = Geometry::ask(&self.display.node)?;
-        let memory = self.display.node.map(geometry.top_line * geometry.stride + geometry.page_length())?;
-        Ok(geometry.visible(&*memory))
-    }
-
-    fn hide_console(&mut self) {
-        if self.display.node.backend.os().entry(CONSOLE).is_err() {
-            return;
-        }
-        let hide = |console: Node| console.ioctl(abi::KDSETMODE, Argument::Value(abi::KD_GRAPHICS)).map(|()| console);
-        // A user who may not open the current console may still own the one they logged in on.
-        let open = |path| Node::open(&self.display.node.backend, path, Access::Write, "").and_then(hide);
-        match open(CONSOLE).or_else(|_| open("/dev/tty")) {
-            Ok(console) => drop(self.display.console.set(console)),
-            Err(error) => log::debug!("no text console to hide: {error}"),
-        }
-    }
-}
-
-impl Drop for Framebuffer {
-    fn drop(&mut self) {
-        self.display.rest(false);
-    }
-}
-
-impl Display {
-    fn pan(&self, page: usize) -> Result<()> {
-        let mut info = self.node.query::<{ var::LENGTH }>(abi::FBIOGET_VSCREENINFO)?;
-        abi::put_u32(&mut info, var::X_OFFSET, 0);
-        abi::put_u32(&mut info, var::Y_OFFSET, page as u32 * self.geometry.size.height);
-        self.node.ioctl(abi::FBIOPAN_DISPLAY, Argument::Buffer(&mut info))
-    }
-}
-
-impl Rest for Display {
-    fn rest(&self, blank: bool) {
-        if blank {
-            let (black, mut scratch) = (vec![0xFF00_0000; self.geometry.size.width as usize], Vec::new());
-            let row = self.geometry.format.pack(&black, &mut scratch);
-            for line in 0..self.geometry.size.height as usize * self.mapped_pages {
-                self.memory.write(line * self.geometry.stride, row);
-            }
-        }
-        if (self.taken.swap(false, Ordering::Relaxed) || blank) && self.mapped_pages > 1 {
-            let _ = self.pan(0);
-        }
-        if let Some(console) = self.console.get() {
-            let _ = console.ioctl(abi::KDSETMODE, Argument::Value(abi::KD_TEXT));
-        }
-    }
+    Node::open(backend, &path, Access::ReadWrite, remedy)
 }

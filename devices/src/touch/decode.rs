@@ -33,8 +33,8 @@ impl InputEvent {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Protocol {
-    /// `ABS_X`, `ABS_Y` and `BTN_TOUCH`.
-    Single,
+    /// `ABS_X`, `ABS_Y`, and a button that is `BTN_TOUCH` or `BTN_LEFT`.
+    Single { button: u16 },
     /// Each report lists every contact anew.
     MultitouchA,
     /// Contacts live in slots, and reports give only changes.
@@ -77,9 +77,11 @@ impl Decoder {
         match (self.protocol, event.kind, event.code) {
             (_, EV_SYN, SYN_DROPPED) => return Some(Decoded::Dropped),
             (_, EV_SYN, SYN_REPORT) => return Some(Decoded::Report(self.end_report())),
-            (Protocol::Single, EV_KEY, BTN_TOUCH) => self.followed = (event.value != 0).then_some(0),
-            (Protocol::Single, EV_ABS, ABS_X | ABS_Y) => self.place(event.code - ABS_X, event.value),
-            (Protocol::Single, ..) => {}
+            (Protocol::Single { button }, EV_KEY, code) if code == button => {
+                self.followed = (event.value != 0).then_some(0)
+            }
+            (Protocol::Single { .. }, EV_ABS, ABS_X | ABS_Y) => self.place(event.code - ABS_X, event.value),
+            (Protocol::Single { .. }, ..) => {}
             (_, EV_ABS, ABS_MT_POSITION_X | ABS_MT_POSITION_Y) => {
                 self.located = true;
                 self.place(event.code - ABS_MT_POSITION_X, event.value);

@@ -9,13 +9,17 @@ use super::{Direction, TouchEvent};
 const HOLD: Duration = Duration::from_millis(300);
 /// Fingers drift 20 to 70 pixels during a tap on an 800x480 screen.
 const DRIFT: u32 = 80;
-/// A finger that rests this close to the edge, and this long, may have left without a release.
+/// A finger that was last seen this close to the edge, and this long ago, may have left without a release.
 const EDGE: i32 = 12;
 const SILENCE: Duration = Duration::from_millis(100);
+/// A panel reports a moving finger at least this often.
+const REPORT_PERIOD: Duration = Duration::from_millis(40);
 
 pub(crate) struct Gestures {
     screen: Size,
     drift: u32,
+    pub hold_time: Duration,
+    may_lose_release: bool,
     stroke: Option<Stroke>,
 }
 
@@ -27,15 +31,23 @@ struct Stroke {
     hold_at: Option<Duration>,
     at: Point,
     last_heard: Duration,
+    /// The last move, if it took one report. The next one would be about as long.
+    step: Point,
     swipe_from: Point,
     dragging: bool,
     ignored: bool,
 }
 
 impl Gestures {
-    pub fn new(screen: Size) -> Self {
-        let drift = (DRIFT * screen.width / 800).min(DRIFT * screen.height / 480).max(1);
-        Self { screen, drift, stroke: None }
+    pub fn of_finger(screen: Size) -> Self {
+        // A finger drifts as far on a screen that stands on its side.
+        let (long, short) = (screen.width.max(screen.height), screen.width.min(screen.height));
+        let drift = (DRIFT * long / 800).min(DRIFT * short / 480).max(1);
+        Self { screen, drift, hold_time: HOLD, may_lose_release: true, stroke: None }
+    }
+
+    pub fn of_mouse(screen: Size) -> Self {
+        Self { may_lose_release: false, ..Self::of_finger(screen) }
     }
 
     pub fn finger(&self) -> Option<Point> {
@@ -54,25 +66,29 @@ impl Gestures {
         }
         let Some(stroke) = &mut self.stroke else {
             if let Some(at) = finger {
-                self.stroke = Some(Stroke::new(at, time, now));
+                self.stroke = Some(Stroke::new(at, time, Some(now.saturating_add(self.hold_time))));
                 events.push(TouchEvent::Down(at));
             }
             return;
         };
-        if time.saturating_sub(stroke.started) >= HOLD {
+        if time.saturating_sub(stroke.started) >= self.hold_time {
             stroke.hold(events);
         }
         match finger {
             Some(at) => stroke.follow(at, time, self.drift, events),
             None => {
-                events.extend(stroke.hold_at.map(|_| TouchEvent::Tap(stroke.start)));
-                events.extend((!stroke.ignored).then_some(TouchEvent::Up(stroke.at)));
+                if stroke.hold_at.is_some() {
+                    events.push(TouchEvent::Tap(stroke.start));
+                }
+                if !stroke.ignored {
+                    events.push(TouchEvent::Up(stroke.at));
+                }
                 self.stroke = None;
             }
         }
     }
 
-    /// Call this only after feeding every queued report, or a late look would turn a tap into a hold.
+    /// Call this only after feeding every queued report, or a late poll would turn a tap into a hold.
     pub fn tick(&mut self, now: Duration, events: &mut Vec<TouchEvent>) {
         if let Some(stroke) = self.stroke.as_mut().filter(|stroke| stroke.hold_at.is_some_and(|at| now >= at)) {
             stroke.hold(events);
@@ -90,29 +106,36 @@ impl Gestures {
     /// Starts afresh after reports were lost. A finger that is down now began at a place that nobody knows.
     pub fn restart(&mut self, finger: Option<Point>, events: &mut Vec<TouchEvent>) {
         self.cancel(events);
-        let unknown = |at| Stroke { ignored: true, hold_at: None, ..Stroke::new(at, Duration::ZERO, Duration::ZERO) };
+        let unknown = |at| Stroke { ignored: true, ..Stroke::new(at, Duration::ZERO, None) };
         self.stroke = finger.map(unknown);
     }
 
+    /// Whether a report at `at` is from a new touch: the finger was leaving the panel, fell silent, and has jumped.
     fn release_was_lost(&self, at: Point, time: Duration) -> bool {
-        let near_edge = |place: i32, length: u32| place < EDGE || place >= length as i32 - EDGE;
-        self.stroke.as_ref().is_some_and(|stroke| {
-            (near_edge(stroke.at.x, self.screen.width) || near_edge(stroke.at.y, self.screen.height))
-                && time.saturating_sub(stroke.last_heard) >= SILENCE
-                && is_far(at - stroke.at, self.drift)
-        })
+        let Some(stroke) = self.stroke.as_ref().filter(|_| self.may_lose_release) else { return false };
+        // A moving finger is last seen some way before the edge.
+        let overshoot = self.drift as i32 / 2;
+        let was_leaving = |place: i32, travel: i32, step: i32, length: u32| {
+            let ahead = [place, place + travel.clamp(-overshoot, overshoot), place + step];
+            ahead.iter().any(|&place| place < EDGE || place >= length as i32 - EDGE)
+        };
+        let travel = stroke.at - stroke.start;
+        (was_leaving(stroke.at.x, travel.x, stroke.step.x, self.screen.width)
+            || was_leaving(stroke.at.y, travel.y, stroke.step.y, self.screen.height))
+            && time.saturating_sub(stroke.last_heard) >= SILENCE
+            && is_far(at - stroke.at, self.drift)
     }
 }
 
 impl Stroke {
-    fn new(at: Point, time: Duration, now: Duration) -> Self {
-        let hold_at = Some(now + HOLD);
+    fn new(at: Point, time: Duration, hold_at: Option<Duration>) -> Self {
         Self {
             start: at,
             started: time,
             hold_at,
             at,
             last_heard: time,
+            step: Point::zero(),
             swipe_from: at,
             dragging: false,
             ignored: false,
@@ -120,11 +143,14 @@ impl Stroke {
     }
 
     fn hold(&mut self, events: &mut Vec<TouchEvent>) {
-        events.extend(self.hold_at.take().map(|_| TouchEvent::Hold(self.start)));
+        if self.hold_at.take().is_some() {
+            events.push(TouchEvent::Hold(self.start));
+        }
     }
 
     fn follow(&mut self, at: Point, time: Duration, drift: u32, events: &mut Vec<TouchEvent>) {
-        self.last_heard = time;
+        let took = time.saturating_sub(std::mem::replace(&mut self.last_heard, time));
+        self.step = if !took.is_zero() && took <= REPORT_PERIOD { at - self.at } else { Point::zero() };
         if std::mem::replace(&mut self.at, at) == at || self.ignored {
             return;
         }

@@ -1,25 +1,22 @@
-//! The touch panel: found by capability, decoded, scaled to the screen and read as gestures.
+//! The touch panel and the mouse: found by capability, decoded, scaled to the screen and read as gestures.
 
 mod calibration;
 pub(crate) mod decode;
+mod evdev;
 mod gesture;
+mod input;
+mod mouse;
 pub(crate) mod panel;
 
-use std::collections::VecDeque;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use calibration::Calibration;
-use decode::{Decoded, Decoder, InputEvent, Protocol};
-use embedded_graphics::prelude::{Point, Size};
-use gesture::Gestures;
-use panel::Panel;
+use embedded_graphics::prelude::Point;
+pub(crate) use evdev::{Evdev, Mapping};
+pub(crate) use mouse::Mice;
 
 use crate::Result;
-use crate::backend::{Backend, abi};
-
-const SEARCH_PERIOD: Duration = Duration::from_millis(500);
-/// Bounds one poll, so that a panel that chatters without end cannot hold up its program.
-const READS_PER_POLL: usize = 64;
+use crate::forward::forward;
 
 /// Which way a finger moved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +62,9 @@ pub enum TouchEvent {
     Unplugged,
     /// The panel is back.
     Plugged,
+    /// The mouse's right button went down. It comes between strokes, and only from
+    /// [`Board::touch_or_mouse`](crate::Board::touch_or_mouse).
+    RightClick(Point),
 }
 
 /// A touch panel. It follows one finger.
@@ -103,147 +103,38 @@ pub trait Touch: Send {
             }
         }
     }
-}
 
-/// How the panel's numbers become points.
-#[derive(Clone, Copy)]
-pub(crate) enum Mapping {
-    Screen { size: Size, saved: Option<Calibration> },
-    Raw,
-}
-
-impl Mapping {
-    fn point(self, panel: &Panel, raw: [i32; 2]) -> Point {
-        let raw = panel.point(raw);
-        match self {
-            Self::Screen { size, saved } => saved.unwrap_or(Calibration::of_ranges(panel.ranges)).apply(raw, size),
-            Self::Raw => raw,
-        }
-    }
-}
-
-pub(crate) struct Evdev {
-    backend: Backend,
-    mapping: Mapping,
-    link: Option<Link>,
-    next_search: Duration,
-    gestures: Gestures,
-    waiting: VecDeque<TouchEvent>,
-}
-
-struct Link {
-    panel: Panel,
-    decoder: Decoder,
-    /// The start of an event whose end has not come yet.
-    partial: Vec<u8>,
-}
-
-impl Link {
-    fn open(panel: Panel) -> Result<Self> {
-        panel.node.watch();
-        Ok(Self { decoder: panel.decoder()?, panel, partial: Vec::new() })
-    }
-
-    fn read(&mut self) -> Result<Vec<InputEvent>> {
-        let length = abi::event_length(self.panel.node.backend.os().word_size());
-        let mut buffer = [0; 16 * 24 * 2];
-        for _ in 0..READS_PER_POLL {
-            match self.panel.node.read(&mut buffer) {
-                Ok(0) => return Err(crate::Error::io(&self.panel.node.path, std::io::ErrorKind::UnexpectedEof.into())),
-                Ok(count) => self.partial.extend(&buffer[..count.min(buffer.len())]),
-                Err(error) if error.errno() == Some(libc::EAGAIN) => break,
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(InputEvent::take_whole(&mut self.partial, length))
-    }
-}
-
-impl Evdev {
-    pub fn open(panel: Panel, mapping: Mapping) -> Result<Self> {
-        let extent = if let Mapping::Screen { size, .. } = mapping { size } else { panel.extent() };
-        Ok(Self {
-            backend: panel.node.backend.clone(),
-            link: Some(Link::open(panel)?),
-            mapping,
-            next_search: Duration::ZERO,
-            gestures: Gestures::new(extent),
-            waiting: VecDeque::new(),
-        })
-    }
-
-    fn read_gestures(&mut self, now: Duration, events: &mut Vec<TouchEvent>) -> Result<()> {
-        let Some(link) = &mut self.link else { return Ok(()) };
-        let mut queue = link.read()?.into_iter();
-        while let Some(event) = queue.next() {
-            let on_screen = |raw| self.mapping.point(&link.panel, raw);
-            match link.decoder.feed(event) {
-                Some(Decoded::Report(finger)) => self.gestures.feed(finger.map(on_screen), event.time, now, events),
-                Some(Decoded::Dropped) => {
-                    let finger = if link.panel.protocol == Protocol::MultitouchA {
-                        // The kernel keeps no state for this protocol, but each report is complete.
-                        match queue.filter_map(|event| link.decoder.feed(event)).last() {
-                            Some(Decoded::Report(finger)) => finger,
-                            _ => None,
-                        }
-                    } else {
-                        // The device's state is newer than the rest of the queue.
-                        link.decoder = link.panel.decoder()?;
-                        link.decoder.finger()
-                    };
-                    self.gestures.restart(finger.map(on_screen), events);
-                    break;
-                }
-                None => {}
-            }
-        }
-        self.gestures.tick(now, events);
-        Ok(())
-    }
-}
-
-impl Touch for Evdev {
-    fn poll(&mut self) -> Result<Vec<TouchEvent>> {
-        let now = self.backend.os().now();
-        let mut events: Vec<_> = self.waiting.drain(..).collect();
-        if let Err(error) = self.read_gestures(now, &mut events) {
-            log::info!("{error}");
-            self.gestures.restart(None, &mut events);
-            events.push(TouchEvent::Unplugged);
-            (self.link, self.next_search) = (None, now + SEARCH_PERIOD);
-        } else if self.link.is_none() && now >= self.next_search {
-            (self.link, self.next_search) = (Panel::find(&self.backend).and_then(Link::open).ok(), now + SEARCH_PERIOD);
-            events.extend(self.link.is_some().then_some(TouchEvent::Plugged));
-        }
-        Ok(events)
-    }
-
-    fn deadline(&self) -> Option<Duration> {
-        match self.link {
-            _ if !self.waiting.is_empty() => Some(Duration::ZERO),
-            Some(_) => self.gestures.deadline(),
-            None => Some(self.next_search),
-        }
-    }
-
-    fn wait(&mut self) -> Result<TouchEvent> {
+    /// Waits for a tap, and gives its place; or none, once `limit` has passed.
+    fn wait_for_tap_timeout(&mut self, limit: Duration) -> Result<Option<Point>> {
+        let start = Instant::now();
         loop {
-            self.waiting = self.poll()?.into();
-            match self.waiting.pop_front() {
-                Some(event) => return Ok(event),
-                None => self.backend.wait(self.deadline())?,
+            let place = |event| if let TouchEvent::Tap(at) = event { Some(at) } else { None };
+            let tap = self.poll()?.into_iter().find_map(place);
+            if tap.is_some() || start.elapsed() >= limit {
+                return Ok(tap);
             }
+            std::thread::sleep(Duration::from_millis(10));
         }
     }
 
-    fn finger(&self) -> Option<Point> {
-        self.gestures.finger()
-    }
+    /// Sets how long a finger must rest to make a [`TouchEvent::Hold`] and no tap. It is 300 ms at first.
+    fn set_hold_time(&mut self, _time: Duration) {}
 
-    fn discard(&mut self) {
-        let mut events = self.poll().unwrap_or_default();
-        self.gestures.cancel(&mut events);
-        events.retain(|event| matches!(event, TouchEvent::Unplugged | TouchEvent::Plugged));
-        self.waiting = events.into();
+    /// Where the mouse was at the last poll, for [`Screen::set_pointer`](crate::Screen::set_pointer). It is none
+    /// until a mouse is used, and again once a finger is.
+    fn pointer(&self) -> Option<Point> {
+        None
     }
 }
+
+forward!(Touch {
+    fn poll(self: &mut Self) -> Result<Vec<TouchEvent>>;
+    fn deadline(self: &Self) -> Option<Duration>;
+    fn wait(self: &mut Self) -> Result<TouchEvent>;
+    fn finger(self: &Self) -> Option<Point>;
+    fn discard(self: &mut Self);
+    fn wait_for_tap(self: &mut Self) -> Result<Point>;
+    fn wait_for_tap_timeout(self: &mut Self, limit: Duration) -> Result<Option<Point>>;
+    fn set_hold_time(self: &mut Self, time: Duration);
+    fn pointer(self: &Self) -> Option<Point>;
+});

@@ -4,6 +4,7 @@ use embedded_graphics::prelude::{Point, Size};
 
 use super::calibration::RAW_LIMIT;
 use super::decode::{Decoder, Protocol, SLOTS};
+use super::input::{event_paths, query};
 use crate::backend::abi::*;
 use crate::backend::{Access, Argument, Backend, Node};
 use crate::{Error, ErrorKind, Result};
@@ -20,13 +21,14 @@ pub(crate) struct Panel {
 impl Panel {
     /// Chooses by capability: a USB keyboard or mouse may have taken `event0`.
     pub fn find(backend: &Backend) -> Result<Self> {
-        let names = backend.os().list("/dev/input");
-        let listed = names.iter().filter_map(|name| name.strip_prefix("event")?.parse().ok());
-        let last = listed.fold(0_u32, u32::max).min(1023);
-        let mut refusal = None;
-        for number in 0..=last {
-            match Node::open(backend, &format!("/dev/input/event{number}"), Access::Read, REMEDY) {
+        let (mut refusal, mut second_choice) = (None, None);
+        for path in event_paths(backend) {
+            match Node::open(backend, &path, Access::Read, REMEDY) {
                 Ok(node) => match Self::probe(node) {
+                    // A virtual machine's tablet and some keyboards' receivers look the same.
+                    Ok(Some(panel)) if panel.protocol == (Protocol::Single { button: BTN_LEFT }) => {
+                        second_choice.get_or_insert(panel);
+                    }
                     Ok(Some(panel)) => return Ok(panel),
                     Ok(None) => {}
                     Err(error) => log::debug!("{error}"),
@@ -38,20 +40,21 @@ impl Panel {
             }
         }
         let missing = || Error::new(ErrorKind::DriverNotLoaded, format!("No touch panel is in /dev/input. {REMEDY}"));
-        Err(refusal.unwrap_or_else(missing))
+        second_choice.ok_or_else(|| refusal.unwrap_or_else(missing))
     }
 
     fn probe(node: Node) -> Result<Option<Self>> {
-        let axes = ask::<8>(&node, evioc::BITS + EV_ABS)?;
-        let keys = ask::<96>(&node, evioc::BITS + EV_KEY)?;
-        let direct = ask::<8>(&node, evioc::PROPERTIES).is_ok_and(|bits| has_bit(&bits, INPUT_PROP_DIRECT));
+        let axes = query::<8>(&node, evioc::BITS + EV_ABS)?;
+        let keys = query::<96>(&node, evioc::BITS + EV_KEY)?;
+        let direct = query::<8>(&node, evioc::PROPERTIES).is_ok_and(|bits| has_bit(&bits, INPUT_PROP_DIRECT));
         let multitouch = has_bit(&axes, ABS_MT_POSITION_X);
         let protocol = match () {
             // A laptop's touchpad has the same axes.
             () if has_bit(&keys, BTN_TOOL_FINGER) && !direct => return Ok(None),
             () if multitouch && has_bit(&axes, ABS_MT_SLOT) => Protocol::MultitouchB,
-            () if has_bit(&axes, ABS_X) && has_bit(&keys, BTN_TOUCH) => Protocol::Single,
+            () if has_bit(&axes, ABS_X) && has_bit(&keys, BTN_TOUCH) => Protocol::Single { button: BTN_TOUCH },
             () if multitouch => Protocol::MultitouchA,
+            () if has_bit(&axes, ABS_X) && has_bit(&keys, BTN_LEFT) => Protocol::Single { button: BTN_LEFT },
             () => return Ok(None),
         };
         let [x, y] = position_axes(protocol).map(|code| axis(&node, code).map(|[_, low, high]| (low, high)));
@@ -61,7 +64,7 @@ impl Panel {
     }
 
     pub fn name(&self) -> String {
-        let bytes = ask::<64>(&self.node, evioc::NAME).unwrap_or([0; 64]);
+        let bytes = query::<64>(&self.node, evioc::NAME).unwrap_or([0; 64]);
         String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned()
     }
 
@@ -81,7 +84,9 @@ impl Panel {
             }
         }
         let (slot, down) = match self.protocol {
-            Protocol::Single => (0, ask::<96>(&self.node, evioc::KEYS).is_ok_and(|keys| has_bit(&keys, BTN_TOUCH))),
+            Protocol::Single { button } => {
+                (0, query::<96>(&self.node, evioc::KEYS).is_ok_and(|keys| has_bit(&keys, button)))
+            }
             Protocol::MultitouchA => (0, false),
             Protocol::MultitouchB => (axis(&self.node, ABS_MT_SLOT)?[0] as usize, false),
         };
@@ -106,15 +111,11 @@ impl Panel {
 }
 
 fn position_axes(protocol: Protocol) -> [u16; 2] {
-    if protocol == Protocol::Single { [ABS_X, ABS_Y] } else { [ABS_MT_POSITION_X, ABS_MT_POSITION_Y] }
-}
-
-fn ask<const LENGTH: usize>(node: &Node, number: u16) -> Result<[u8; LENGTH]> {
-    node.query(evioc::read(number, LENGTH))
+    if let Protocol::Single { .. } = protocol { [ABS_X, ABS_Y] } else { [ABS_MT_POSITION_X, ABS_MT_POSITION_Y] }
 }
 
 /// An axis's present, lowest and highest value.
 fn axis(node: &Node, code: u16) -> Result<[i32; 3]> {
-    let info = ask::<24>(node, evioc::ABS + code)?;
+    let info = query::<24>(node, evioc::ABS + code)?;
     Ok([0, 4, 8].map(|offset| u32_at(&info, offset) as i32))
 }

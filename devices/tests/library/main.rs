@@ -5,15 +5,22 @@ mod bmp;
 mod calibration;
 mod detection;
 mod diagnosis;
+mod display;
 mod examples;
+mod extending;
 mod faults;
 mod font;
 mod hex;
+mod lost_release;
+mod orientation;
+#[cfg(feature = "embedded-hal")]
+mod pins;
 mod screen;
 mod setup;
 mod stopping;
 mod switches;
 mod touch;
+mod waiting;
 
 use std::time::Duration;
 
@@ -28,7 +35,6 @@ fn board(kit: &MockKit) -> Board {
     Board::detect(kit.backend()).unwrap()
 }
 
-/// `unwrap_err` for handles, which have no `Debug`.
 #[track_caller]
 fn refusal<T>(result: Result<T>) -> Error {
     result.err().expect("it should have failed")

@@ -10,7 +10,7 @@ use achro_devices::draw::{Picture, Point};
 use achro_devices::{Board, DotFrame, LcdText, Rotation};
 use nix::sys::signal::{SigSet, Signal};
 
-use crate::failure::{Failure, Result, tell};
+use crate::failure::{Failure, Result, say, tell};
 use crate::session::{self, Options, Purpose, Session};
 use crate::text::{narrow, printable, shown};
 
@@ -53,11 +53,13 @@ enum Action {
     #[command(allow_negative_numbers = true)]
     Motor {
         #[arg(ignore_case = true)]
-        direction: Way,
+        direction: MotorDirection,
         /// 0 is the fastest, and 255 the slowest
         speed: String,
         ms: String,
     },
+    /// Print the DIP switches' byte, and which of them are on
+    Dip,
     /// Print switch, DIP and touch events until Ctrl-C
     Watch,
     /// Draw a BMP file in the middle of the screen, shrunk if it is larger
@@ -67,7 +69,7 @@ enum Action {
 }
 
 #[derive(clap::ValueEnum, Clone, Copy)]
-enum Way {
+enum MotorDirection {
     Left,
     Right,
 }
@@ -104,7 +106,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
             })
         }
         Action::Motor { direction, speed, ms } => {
-            let rotation = if let Way::Left = direction { Rotation::Left } else { Rotation::Right };
+            let rotation = if let MotorDirection::Left = direction { Rotation::Left } else { Rotation::Right };
             let (speed, time) = (parse_number("SPEED", speed, 255)? as u8, parse_time(ms)?);
             hold_off_suspension();
             on_board(&|session, board| {
@@ -116,6 +118,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
                 Ok(motor.stop()?)
             })
         }
+        Action::Dip => on_board(&|_, board| say(describe_dip(board.dip_switches()?.read()?))),
         Action::Watch => on_board(&watch::watch),
         Action::Show { picture } => {
             // A pipe can be read only once.
@@ -173,6 +176,12 @@ fn lcd_text(top: &OsString, bottom: Option<&OsString>) -> LcdText {
     LcdText::new(lines[0], lines.get(1).unwrap_or(&""))
 }
 
+/// The switches are pulled up, so one that is on reads as 0.
+fn describe_dip(byte: u8) -> String {
+    let on: String = (0..8).filter(|bit| byte >> bit & 1 == 0).map(|bit| format!(" {}", bit + 1)).collect();
+    format!("{byte:#04x} on:{}", if on.is_empty() { " none" } else { &on })
+}
+
 fn light(board: &mut Board, mask: u8) -> Result<()> {
     let mut leds = board.leds()?;
     if leds.count() == 4 && mask & 0x0F != 0 && mask != 0xFF {
@@ -199,4 +208,12 @@ fn check_destination(file: &Path) -> Result<()> {
         tell(format!("{} will be a BMP file, whatever its name.", shown(file)));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_dip_switches_that_are_on_are_those_whose_bits_are_0() {
+        assert_eq!([0xFA, 0xFF].map(super::describe_dip), ["0xfa on: 1 3", "0xff on: none"]);
+    }
 }

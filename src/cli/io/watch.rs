@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use achro_devices::{Board, BoardKind, Direction, SwitchEvent, TouchEvent};
+use achro_devices::{Board, Device, DipSwitches, Direction, PushSwitches, SwitchEvent, Touch, TouchEvent};
 
 use crate::failure::{Result, say, tell};
 use crate::session::Session;
@@ -10,44 +10,63 @@ use crate::session::Session;
 /// Nobody flips a DIP switch faster, and each read costs a line in the kernel's log.
 const DIP_PERIOD: Duration = Duration::from_millis(100);
 
+/// Any one of the kit's inputs is enough.
 pub fn watch(session: &Session, board: &mut Board) -> Result<()> {
-    if board.kind() == BoardKind::AchroEm { watch_switches(session, board) } else { watch_touch(session, board) }
-}
+    let mut errors = Vec::new();
+    let mut switches = open(board, Device::Switches, Board::push_switches, &mut errors);
+    let mut dip = open(board, Device::Dip, Board::dip_switches, &mut errors);
+    let mut touch = open(board, Device::Touch, Board::touch_or_mouse, &mut errors);
+    if switches.is_none() && dip.is_none() && touch.is_none() && !errors.is_empty() {
+        return Err(errors.swap_remove(0).into());
+    }
+    errors.iter().for_each(tell);
 
-/// Either kind of switch is enough.
-fn watch_switches(session: &Session, board: &mut Board) -> Result<()> {
-    let (mut switches, mut dip) = match (board.push_switches(), board.dip_switches()) {
-        (Err(error), Err(_)) => return Err(error.into()),
-        (switches, dip) => (switches.map_err(tell).ok(), dip.map_err(tell).ok()),
-    };
-    let (mut last_mask, mut dip_due) = (None, Duration::ZERO);
+    let (mut last_byte, mut dip_due) = (None, Duration::ZERO);
     while !session.is_told_to_quit() {
-        for event in switches.as_mut().map_or(Ok(Vec::new()), |switches| switches.poll())? {
-            match event {
-                SwitchEvent::Pressed(switch) => say(format!("switch {switch} pressed"))?,
-                SwitchEvent::Released(switch) => say(format!("switch {switch} released"))?,
-                _ => {}
-            }
+        if let Some(switches) = &mut switches {
+            print_switches(&mut **switches)?;
         }
-        if let Some(dip) = dip.as_mut().filter(|_| board.now() >= dip_due) {
+        if let Some(dip) = &mut dip
+            && board.now() >= dip_due
+        {
             dip_due = board.now() + DIP_PERIOD;
-            let mask = dip.read()?;
-            if last_mask.replace(mask) != Some(mask) {
-                say(format!("dip {mask:#04x}"))?;
-            }
+            print_dip(&mut **dip, &mut last_byte)?;
         }
-        board.wait(Some(switches.as_ref().map_or(dip_due, |switches| switches.deadline())))?;
+        if let Some(touch) = &mut touch {
+            touch.poll()?.into_iter().filter_map(describe).try_for_each(|event| say(format!("touch {event}")))?;
+        }
+        let poll_due = switches.as_ref().map(PushSwitches::deadline).or(dip.is_some().then_some(dip_due));
+        board.wait(poll_due.into_iter().chain(touch.as_ref().and_then(Touch::deadline)).min())?;
     }
     Ok(())
 }
 
-fn watch_touch(session: &Session, board: &mut Board) -> Result<()> {
-    let mut touch = board.touch()?;
-    while !session.is_told_to_quit() {
-        touch.poll()?.into_iter().filter_map(describe).try_for_each(|event| say(format!("touch {event}")))?;
-        board.wait(touch.deadline())?;
+fn open<T>(
+    board: &mut Board,
+    device: Device,
+    open: fn(&mut Board) -> achro_devices::Result<T>,
+    errors: &mut Vec<achro_devices::Error>,
+) -> Option<T> {
+    if !board.kind().devices().contains(&device) {
+        return None;
+    }
+    open(board).map_err(|error| errors.push(error)).ok()
+}
+
+fn print_switches(switches: &mut dyn PushSwitches) -> Result<()> {
+    for event in switches.poll()? {
+        match event {
+            SwitchEvent::Pressed(switch) => say(format!("switch {switch} pressed"))?,
+            SwitchEvent::Released(switch) => say(format!("switch {switch} released"))?,
+            _ => {}
+        }
     }
     Ok(())
+}
+
+fn print_dip(dip: &mut dyn DipSwitches, last_byte: &mut Option<u8>) -> Result<()> {
+    let byte = dip.read()?;
+    if last_byte.replace(byte) == Some(byte) { Ok(()) } else { say(format!("dip {byte:#04x}")) }
 }
 
 fn describe(event: TouchEvent) -> Option<String> {
@@ -57,6 +76,7 @@ fn describe(event: TouchEvent) -> Option<String> {
         TouchEvent::Up(at) => ("up", Some(at)),
         TouchEvent::Tap(at) => ("tap", Some(at)),
         TouchEvent::Hold(at) => ("hold", Some(at)),
+        TouchEvent::RightClick(at) => ("right-click", Some(at)),
         TouchEvent::Swipe(Direction::Up) => ("swipe up", None),
         TouchEvent::Swipe(Direction::Down) => ("swipe down", None),
         TouchEvent::Swipe(Direction::Left) => ("swipe left", None),

@@ -104,12 +104,19 @@ fn switches(board: &mut Board, person: &mut Person) -> Result<Verdict> {
 
 fn dip(board: &mut Board, person: &mut Person) -> Result<Verdict> {
     let mut dip = board.dip_switches()?;
-    let first = dip.read()?;
+    let first = dip.switched_on()?;
     let mut flipped = 0;
     let answer = person.request(board, "dip: Flip each of the eight DIP switches.", &mut || {
-        let new = (dip.read()? ^ first) & !flipped;
+        let on = dip.switched_on()?;
+        let new = (on ^ first) & !flipped;
         flipped |= new;
-        (0..8).filter(|bit| new >> bit & 1 == 1).try_for_each(|bit| say(format!("  DIP switch {} works", bit + 1)))?;
+        for bit in (0..8).filter(|bit| new >> bit & 1 == 1) {
+            say(format!(
+                "  DIP switch {} works: it is {} now",
+                bit + 1,
+                if on >> bit & 1 == 1 { "on" } else { "off" }
+            ))?;
+        }
         Ok(flipped == 0xFF)
     })?;
     let answer = if answer == Answer::Nothing && flipped != 0 { Answer::No } else { answer };
@@ -138,6 +145,7 @@ fn motor(board: &mut Board, person: &mut Person) -> Result<Verdict> {
 
 fn screen(board: &mut Board, person: &mut Person) -> Result<Verdict> {
     let mut screen = board.screen()?;
+    screen.claim()?;
     screen.hide_console();
     let canvas = screen.canvas();
     let inside = canvas.bounds().offset(-4);
@@ -159,22 +167,24 @@ fn screen(board: &mut Board, person: &mut Person) -> Result<Verdict> {
 
 fn touch(board: &mut Board, person: &mut Person) -> Result<Verdict> {
     let (mut touch, mut screen) = (board.touch()?, board.screen()?);
+    screen.claim()?;
     screen.hide_console();
     let (size, mut result) = (screen.size(), Verdict::Passed);
     for (index, target) in targets(size).into_iter().enumerate() {
         show_target(&mut *screen, index, "")?;
         touch.discard();
         let mut touched = None;
+        let orientation = board.orientation();
+        let target = orientation.to_display(target, size);
         let answer =
             person.request(board, &format!("touch: Touch the cross at {},{}.", target.x, target.y), &mut || {
                 let place = |event| if let TouchEvent::Down(at) = event { Some(at) } else { None };
-                touched = touch.poll()?.into_iter().find_map(place);
+                touched = touch.poll()?.into_iter().find_map(place).map(|at| orientation.to_display(at, size));
                 Ok(touched.is_some())
             })?;
-        let is_off = |at: Point| {
-            at.x.abs_diff(target.x) > size.width / TOUCH_TOLERANCE
-                || at.y.abs_diff(target.y) > size.height / TOUCH_TOLERANCE
-        };
+        let tolerance = orientation.turn(size) / TOUCH_TOLERANCE;
+        let is_off =
+            |at: Point| at.x.abs_diff(target.x) > tolerance.width || at.y.abs_diff(target.y) > tolerance.height;
         result = match touched.filter(|&at| is_off(at)) {
             Some(at) => {
                 Verdict::Failed(format!("{},{} read as {},{}. Run `achro calibrate`.", target.x, target.y, at.x, at.y))
