@@ -5,6 +5,7 @@ mod calibrate;
 mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
+mod contrib;
 mod detect;
 mod io;
 mod pictures;
