@@ -38,7 +38,7 @@ impl Part {
 }
 
 /// The default one has no pictures, and gives the built-in look.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Skin(Vec<Option<Picture>>);
 
 impl Skin {

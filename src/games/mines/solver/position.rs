@@ -13,6 +13,12 @@ pub struct Position {
 }
 
 impl Position {
+    /// `numbers` has every cell, row after row. `None` is a covered one.
+    pub fn new(size: Size, mines: usize, numbers: Vec<Option<u8>>) -> Self {
+        assert_eq!(numbers.len(), size.area());
+        Self { size, mines, numbers }
+    }
+
     /// What a game that is not over shows.
     pub fn of(field: &Minefield) -> Self {
         let number = |cell| if let Tile::Number(number) = field.tile(cell) { Some(number) } else { None };
