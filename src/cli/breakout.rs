@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, ignore_case = true)]
     gravity: Option<Gravity>,
 
-    /// Take ball.bmp and bar.bmp from this folder
+    /// Take the pictures ball and bar from this folder, each .bmp, .png or .jpg
     #[arg(long, value_name = "DIR")]
     theme: Option<PathBuf>,
 

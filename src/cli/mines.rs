@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long)]
     no_guess: bool,
 
-    /// Draw the cells with this folder's pictures: 0.bmp to 8.bmp, initial.bmp and mines.bmp
+    /// Draw the cells with this folder's pictures: 0 to 8, initial and mines, each .bmp, .png or .jpg
     #[arg(long, value_name = "DIR")]
     theme: Option<PathBuf>,
 

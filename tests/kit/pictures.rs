@@ -30,6 +30,24 @@ fn a_smaller_picture_is_centred_and_a_larger_one_shrunk() {
 }
 
 #[test]
+fn a_jpeg_and_a_png_are_shown_whatever_their_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, shot) = (folder.path().join("photo.bmp"), folder.path().join("shot.png"));
+    let show = ["io", "show", file.to_str().unwrap()];
+    let mut encoder = jpeg_encoder::Encoder::new_file(&file, 90).unwrap();
+    encoder.set_progressive(true);
+    encoder.encode(&[200; 1000 * 16], 1000, 16, jpeg_encoder::ColorType::Luma).unwrap();
+    let png = Run::start("gec6818", &show).screenshot(&shot);
+    let shown = Picture::from_bytes(&png).unwrap();
+    assert_eq!([240, 230].map(|y| shown.pixel((799, y).into()).unwrap()), [Color::new(200, 200, 200), Color::BLACK]);
+
+    std::fs::write(&file, &png).unwrap();
+    assert!(Run::start("gec6818", &show).screenshot(&shot) == png);
+    std::fs::write(&file, &png[..png.len() / 2]).unwrap();
+    scripted("gec6818", &show, "").fails(2, "photo.bmp is truncated");
+}
+
+#[test]
 fn a_screenshot_is_a_bmp_of_the_screen() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("shot.bmp");

@@ -55,6 +55,20 @@ fn a_missing_cell_picture_is_warned_of_and_built_in() {
 }
 
 #[test]
+fn a_picture_may_be_a_png_or_a_jpeg() {
+    let folder = theme(&CELLS[2..]);
+    let (mut png, mut jpeg) = (Vec::new(), Vec::new());
+    png::Encoder::new(&mut png, 1, 1).write_header().unwrap().write_image_data(&[60]).unwrap();
+    jpeg_encoder::Encoder::new(&mut jpeg, 100).encode(&[90], 1, 1, jpeg_encoder::ColorType::Luma).unwrap();
+    folder.write("0.png", png);
+    folder.write("1.JPG", jpeg);
+    let mut player = Player::on_layout("gec6818", &["--theme", &folder.path("")]);
+    let [zero, one] = player.open(2, 2).cells([(2, 2), (1, 0)]);
+    assert!(zero.is_all([60; 3]) && one.is_all([90; 3]));
+    player.run.finish().ok();
+}
+
+#[test]
 fn each_picture_that_is_not_used_is_mentioned() {
     let folder = theme(&CELLS);
     for name in ["FAIL..bmp", "start", "1.png", "holiday.bmp", "._0.bmp"] {

@@ -5,8 +5,17 @@
 mod bmp;
 mod canvas;
 mod changes;
+#[cfg(feature = "jpeg")]
+mod jpeg;
+mod load;
+mod orientation;
 mod picture;
+#[cfg(feature = "png")]
+mod png;
+mod shrinker;
 mod text;
+#[cfg(feature = "truetype")]
+mod truetype;
 
 pub use canvas::Canvas;
 pub use embedded_graphics::pixelcolor::{Rgb888 as Color, RgbColor};
@@ -14,6 +23,8 @@ pub use embedded_graphics::prelude::{Point, Size};
 pub use embedded_graphics::primitives::Rectangle;
 pub use picture::Picture;
 pub use text::text_width;
+#[cfg(feature = "truetype")]
+pub use truetype::Font;
 
 /// Pixels are kept as 0xAARRGGBB, which the GEC6818's framebuffer takes as it is.
 const OPAQUE: u32 = 0xFF00_0000;

@@ -17,7 +17,7 @@ use crate::lock;
 const FONT: FontRenderer = FontRenderer::new::<fonts::u8g2_font_fub42_tf>();
 /// The height of the font's capitals.
 const FONT_HEIGHT: i32 = 42;
-const TALLEST: u32 = 1000;
+pub(super) const TALLEST: u32 = 1000;
 const CACHE_BYTES: usize = 256 * 1024;
 
 /// Indexed by the character, which is Latin-1.

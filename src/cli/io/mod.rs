@@ -62,7 +62,7 @@ enum Action {
     Dip,
     /// Print switch, DIP and touch events until Ctrl-C
     Watch,
-    /// Draw a BMP file in the middle of the screen, shrunk if it is larger
+    /// Draw a BMP, JPEG or PNG file in the middle of the screen, shrunk if it is larger
     Show { picture: PathBuf },
     /// Save what the screen shows as a BMP file
     Screenshot { file: PathBuf },

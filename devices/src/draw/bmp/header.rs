@@ -2,9 +2,9 @@
 
 use std::io::{Read, SeekFrom};
 
-use super::{LARGEST_SIDE, Problem, Size, Source, unreadable};
+use super::{Problem, Size, Source, unreadable};
 use crate::backend::abi::{u16_at, u32_at};
-use crate::draw::OPAQUE;
+use crate::draw::{OPAQUE, load};
 
 pub const FILE_HEADER: usize = 14;
 const OS2_HEADER: usize = 12;
@@ -32,25 +32,11 @@ pub struct Header {
     pub pixels_at: u64,
 }
 
-pub fn check_signature(start: &[u8]) -> Result<(), Problem> {
-    let other = match start {
-        [b'B', b'M', ..] | [b'B'] => return Ok(()),
-        [] => return Err("is empty. Copy it again.".into()),
-        [0xFF, 0xD8, ..] => "a JPEG",
-        [0x89, b'P', b'N', b'G', ..] => "a PNG",
-        [b'G', b'I', b'F', b'8', ..] => "a GIF",
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "a WebP",
-        _ => return Err(format!("is not a BMP file. {SAVE_AGAIN}")),
-    };
-    Err(format!("is {other}, not a BMP. Renaming does not convert it: save it as a BMP in a picture editor."))
-}
-
 impl Header {
     pub fn read(file: &mut dyn Source) -> Result<Self, Problem> {
         const ROOM: usize = FILE_HEADER + LONGEST_HEADER + PALETTE_ROOM;
         let mut start = Vec::new();
         file.take(ROOM as u64).read_to_end(&mut start).map_err(unreadable)?;
-        check_signature(&start)?;
         let file_length = file.seek(SeekFrom::End(0)).map_err(unreadable)?;
         let need = |length: u64| match file_length < length {
             true => Err(format!("is truncated: it has {file_length} bytes and needs {length}. Copy it again.")),
@@ -112,10 +98,7 @@ impl Header {
 fn checked_size(width: i32, height: i32) -> Result<Size, Problem> {
     let height = height.unsigned_abs();
     match width.try_into().unwrap_or(0) {
-        width if width.max(height) > LARGEST_SIDE => {
-            Err(format!("is too large: {width}x{height} pixels. Shrink it to at most {LARGEST_SIDE} a side."))
-        }
-        width @ 1.. if height > 0 => Ok(Size::new(width, height)),
+        width @ 1.. if height > 0 => load::checked_size(width, height),
         _ => Err(format!("is damaged: its size reads {width}x{height}. {SAVE_AGAIN}")),
     }
 }
