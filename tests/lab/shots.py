@@ -12,6 +12,8 @@ def read_shot(path: Path) -> tuple[int, int, bytes]:
     *numbers, red_first = header.split()
     width, height, bpp, stride = map(int, numbers)
     size = bpp // 8
+    # The end of nxp-fb's last page may lie beyond what can be read.
+    data = data.ljust(stride * height, b"\0")
     packed = b"".join(data[y * stride : y * stride + width * size] for y in range(height))
     if bpp == 16:
         words = struct.unpack(f"<{width * height}H", packed)

@@ -24,7 +24,7 @@ press 8
 echo 5 >"$FPGA/dip"
 ms 300
 stop $pid
-equal 'the events' "$(xargs <events.txt)" 'dip 0x00 switch 8 pressed switch 8 released dip 0x05'
+equal 'the events' "$(xargs <events.txt)" 'dip 0xff switch 8 pressed switch 8 released dip 0x05'
 equal 'the LCD' "$(lcd_text | xargs)" 'turn 12'
 
 # Without a terminal the answers come from standard input, and their end is no consent.

@@ -25,8 +25,9 @@ static struct device_model {
 	[MOTOR] = { "fpga_step_motor", 3, false, true },
 };
 
-static uint fixed_count, switches, dip, bytes_read, bytes_written, byte_us = 20;
+static uint fixed_count, switches, dip = 0xff, bytes_read, bytes_written, byte_us = 20;
 static bool failing;
+static int gpio_error;
 static atomic_t on_bus;
 
 static int set_switches(const char *text, const struct kernel_param *param)
@@ -43,6 +44,7 @@ module_param(dip, uint, 0644);
 module_param(bytes_read, uint, 0644);
 module_param(bytes_written, uint, 0644);
 module_param(byte_us, uint, 0644);
+module_param(gpio_error, int, 0444); // what the request for its pins gives
 module_param(failing, bool, 0644); // every transfer gives EIO
 
 static void use_bus(struct device_model *device, const char *call, size_t length)
@@ -134,4 +136,16 @@ int lab_fpga_register(int major, struct module *owner)
 	return register_chrdev(major, devices[i].name, &fops[i]);
 }
 EXPORT_SYMBOL(lab_fpga_register);
+
+// Like the real module, it logs these lines, and loads whether or not it has its pins.
+static int __init interface_init(void)
+{
+	pr_info("init module: iom_fpga_itf_init\n");
+	if (gpio_error)
+		pr_err("Unable to request address GPIOs: %d\n", gpio_error);
+	return 0;
+}
+static void __exit interface_exit(void) { pr_info("exit module: iom_fpga_itf_exit\n"); }
+module_init(interface_init);
+module_exit(interface_exit);
 MODULE_LICENSE("Dual MIT/GPL");

@@ -11,9 +11,10 @@
 
 #define VSYNC_US 16000
 
-static uint width = 800, height = 480, bpp = 32, pages = 3, padding, yoffset, stride;
+static uint width = 800, height = 480, bpp = 32, pages = 3, padding, yoffset, stride, visible_start, node;
 static bool red_first, course; // course: gec_ctrl in place of the stock LEDs and /dev/beep
-static char *panel = "gslX680"; // or ft5x0x, android (gslX680 speaking multitouch A), none
+static bool nxp = true; // otherwise an ordinary framebuffer
+static char *panel = "gslX680"; // or ft5x0x, android (gslX680 speaking multitouch A), usb (BTN_LEFT), none
 module_param(width, uint, 0444);
 module_param(height, uint, 0444);
 module_param(bpp, uint, 0444);
@@ -21,6 +22,9 @@ module_param(pages, uint, 0444);
 module_param(padding, uint, 0444);
 module_param(yoffset, uint, 0444);
 module_param(stride, uint, 0444);
+module_param(visible_start, uint, 0444); // the offset in video memory of what the display shows
+module_param(node, uint, 0444); // 1: another framebuffer comes first, and this one is /dev/fb1
+module_param(nxp, bool, 0444);
 module_param(red_first, bool, 0444);
 module_param(course, bool, 0444);
 module_param(panel, charp, 0444);
@@ -28,6 +32,9 @@ module_param(panel, charp, 0444);
 static struct fb_info *screen;
 static struct input_dev *touch;
 static struct led_classdev leds[5];
+
+// At 32 bits a pixel, nxp-fb allocates each page on its own.
+static uint start_of_page(uint page) { return page * (nxp && bpp == 32 ? PAGE_ALIGN(stride * height) : stride * height); }
 
 static int screen_pan(struct fb_var_screeninfo *var, struct fb_info *info)
 {
@@ -38,6 +45,7 @@ static int screen_pan(struct fb_var_screeninfo *var, struct fb_info *info)
 
 		usleep_range(wait, wait + 1);
 		yoffset = page_start;
+		visible_start = start_of_page(yoffset / height);
 		pr_info("lab: pan %u\n", yoffset);
 	}
 	return 0;
@@ -71,7 +79,7 @@ static int add_screen(void)
 	screen = framebuffer_alloc(0, NULL);
 	screen->fbops = &screen_ops;
 	screen->fix = (struct fb_fix_screeninfo){
-		.id = "nxp-fb 0", .smem_len = stride * height * pages, .type = FB_TYPE_PACKED_PIXELS,
+		.smem_len = stride * height * pages, .type = FB_TYPE_PACKED_PIXELS,
 		.visual = FB_VISUAL_TRUECOLOR, .ypanstep = pages > 1, .line_length = stride,
 	};
 	screen->var = (struct fb_var_screeninfo){
@@ -80,31 +88,37 @@ static int add_screen(void)
 		.red = red_first ? low : high, .blue = red_first ? high : low,
 		.green = { low.length, bpp == 16 ? 6 : 8 }, .transp = { bpp == 32 ? 24 : 0, bpp == 32 ? 8 : 0 },
 	};
+	strscpy(screen->fix.id, nxp ? "nxp-fb 0" : "simple", sizeof(screen->fix.id));
+	visible_start = start_of_page(yoffset / height);
 	screen->screen_buffer = vmalloc_user(PAGE_ALIGN(screen->fix.smem_len));
 	memset(screen->screen_buffer, 0x5a, screen->fix.smem_len);
 	return register_framebuffer(screen);
 }
 
 static bool is_panel(const char *name) { return !strcmp(panel, name); }
+static int touch_button(void) { return is_panel("usb") ? BTN_LEFT : BTN_TOUCH; }
 
 static int add_touch(void)
 {
 	bool ft5x0x = is_panel("ft5x0x"), android = is_panel("android");
+	int error;
 
 	touch = input_allocate_device();
-	touch->name = ft5x0x ? "ft5x0x" : "gslX680";
+	touch->name = android ? "gslX680" : panel;
 	input_set_abs_params(touch, android ? ABS_MT_POSITION_X : ABS_X, 0, ft5x0x ? 800 : 1024, 0, 0);
 	input_set_abs_params(touch, android ? ABS_MT_POSITION_Y : ABS_Y, 0, ft5x0x ? 480 : 600, 0, 0);
 	if (android) {
 		input_set_abs_params(touch, ABS_MT_TOUCH_MAJOR, 0, 255, 0, 0);
 		input_set_abs_params(touch, ABS_MT_PRESSURE, 0, 255, 0, 0);
 	} else {
-		input_set_capability(touch, EV_KEY, BTN_TOUCH);
+		input_set_capability(touch, EV_KEY, touch_button());
 	}
 	if (ft5x0x)
 		input_set_abs_params(touch, ABS_PRESSURE, 0, 255, 0, 0);
-	input_set_events_per_packet(touch, 64);
-	return input_register_device(touch);
+	error = input_register_device(touch);
+	// evdev keeps eight times this many events. Linux 3.4 gives a single-touch panel 64, and registering raises that.
+	touch->hint_events_per_packet = android ? 64 : 8;
+	return error;
 }
 
 // Takes "X Y" in screen pixels, "up", "unplug" or "plug".
@@ -142,7 +156,7 @@ static int set_finger(const char *text, const struct kernel_param *param)
 			input_report_abs(touch, ABS_X, x);
 			input_report_abs(touch, ABS_Y, y);
 		}
-		input_report_key(touch, BTN_TOUCH, down);
+		input_report_key(touch, touch_button(), down);
 	}
 	input_sync(touch);
 	return 0;
@@ -200,9 +214,13 @@ static int add_stock_outputs(void)
 
 static int __init board_init(void)
 {
-	if (!is_panel("gslX680") && !is_panel("ft5x0x") && !is_panel("android") && !is_panel("none"))
+	int i, error = 0;
+
+	if (!is_panel("gslX680") && !is_panel("ft5x0x") && !is_panel("android") && !is_panel("usb") && !is_panel("none"))
 		pr_alert("lab: FAULT no panel %s\n", panel);
-	return add_screen() ?: (course ? add_course_files() : add_stock_outputs()) ?: is_panel("none") ? 0 : add_touch();
+	for (i = 0; i <= node && !error; i++)
+		error = add_screen();
+	return error ?: (course ? add_course_files() : add_stock_outputs()) ?: is_panel("none") ? 0 : add_touch();
 }
 module_init(board_init);
 MODULE_LICENSE("Dual MIT/GPL");
