@@ -4,6 +4,7 @@ mod arcade;
 mod cli;
 mod failure;
 mod games;
+mod language;
 mod random;
 mod session;
 #[cfg(feature = "sim")]

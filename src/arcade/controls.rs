@@ -43,16 +43,15 @@ pub fn of_key(key: Key) -> Option<Control> {
     })
 }
 
-/// Something that is being held down, and acts again when its time comes.
-pub struct Held<T> {
-    pub what: T,
+/// The times at which a held switch or button acts again.
+pub struct Repeater {
     pub due: Duration,
-    pub repeats: u32,
+    repeats: u32,
 }
 
-impl<T> Held<T> {
-    pub fn new(what: T, now: Duration) -> Self {
-        Self { what, due: now + REPEAT_DELAY, repeats: 0 }
+impl Repeater {
+    pub fn new(now: Duration) -> Self {
+        Self { due: now + REPEAT_DELAY, repeats: 0 }
     }
 
     /// Whether it acts now.
@@ -62,5 +61,14 @@ impl<T> Held<T> {
             (self.due, self.repeats) = (now + REPEAT_PERIOD, self.repeats + 1);
         }
         due
+    }
+
+    /// How far one repeat changes a number. It grows, since a field can have thousands of mines.
+    pub fn step(&self) -> i32 {
+        match self.repeats {
+            0..15 => 1,
+            15..40 => 10,
+            _ => 100,
+        }
     }
 }

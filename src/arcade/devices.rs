@@ -2,20 +2,24 @@
 
 use std::time::Duration;
 
-use achro_devices::{Board, BoardKind, Buzzer, DotMatrix, ErrorKind, Fnd, Leds, PushSwitches, Screen, TextLcd};
-use achro_devices::{Result, Touch, TouchEvent};
+use achro_devices::{Board, BoardKind, Buzzer, Device, DotMatrix, ErrorKind, Fnd, Leds, PushSwitches, Screen, TextLcd};
+use achro_devices::{Result, Touch};
 
 use super::beeper::Beeper;
 use super::earliest;
 use super::game::{DisplayKind, Panel};
-use super::hall::Hall;
+use super::machine::Arcade;
 
 /// A write that took this long was not skipped, and was on a slow bus.
 const SLOW_WRITE: Duration = Duration::from_millis(3);
 const PANEL_OUTPUTS: usize = 4;
+/// The vendor's driver logs every byte on the bus, so after this time without input the switches are read less often.
+const IDLE: Duration = Duration::from_secs(60);
+/// That is 141 bytes a second, and an 80 ms press is still seen.
+const IDLE_POLL_PERIOD: Duration = Duration::from_millis(64);
 
 pub fn display_of(board: &Board) -> DisplayKind {
-    if board.kind() == BoardKind::AchroEm { DisplayKind::Panel } else { DisplayKind::Screen }
+    if board.kind().devices().contains(&Device::Dot) { DisplayKind::Panel } else { DisplayKind::Screen }
 }
 
 pub struct Devices {
@@ -34,6 +38,8 @@ struct PanelDevices {
     dot: Box<dyn DotMatrix>,
     lcd: Box<dyn TextLcd>,
     switches: Box<dyn PushSwitches>,
+    last_poll: Duration,
+    is_idle: bool,
     fnd: Option<Box<dyn Fnd>>,
     wanted: Panel,
     /// Outputs take turns, so that on a slow bus a busy matrix cannot starve the LCD.
@@ -48,6 +54,8 @@ impl Devices {
                 dot: board.dot_matrix()?,
                 lcd: board.text_lcd()?,
                 switches: board.push_switches()?,
+                last_poll: Duration::ZERO,
+                is_idle: false,
                 fnd: optional(board.fnd()),
                 wanted: Panel::default(),
                 next_output: 0,
@@ -68,17 +76,17 @@ impl Devices {
         Ok(Self { main, leds: optional(board.leds()), buzzer: optional(board.buzzer()), beeper: Beeper::default() })
     }
 
-    pub fn read(&mut self, board: &Board, hall: &mut Hall) -> Result<()> {
+    pub fn read(&mut self, board: &Board, arcade: &mut Arcade) -> Result<()> {
         match &mut self.main {
-            Main::Panel(PanelDevices { switches, .. }) if board.now() >= switches.deadline() => {
-                switches.poll()?.into_iter().for_each(|event| hall.switch(event));
+            Main::Panel(panel) if board.now() >= panel.next_poll() => {
+                panel.last_poll = board.now();
+                for event in panel.switches.poll()? {
+                    arcade.switch(event);
+                }
             }
             Main::Screen { screen, touch: Some(touch) } => {
                 for event in touch.poll()? {
-                    // Touches queued during one view must not act on the next.
-                    if !hall.view_has_changed() || matches!(event, TouchEvent::Unplugged | TouchEvent::Plugged) {
-                        hall.touch(event);
-                    }
+                    arcade.touch(event);
                 }
                 screen.set_pointer(touch.pointer());
             }
@@ -87,31 +95,39 @@ impl Devices {
         Ok(())
     }
 
-    pub fn write(&mut self, board: &Board, hall: &mut Hall) -> Result<()> {
-        if let Some(tune) = hall.take_tune().filter(|_| self.buzzer.is_some()) {
+    pub fn write(&mut self, board: &Board, arcade: &mut Arcade) -> Result<()> {
+        if let Some(tune) = arcade.take_tune()
+            && self.buzzer.is_some()
+        {
             self.beeper.start(tune, board.now());
         }
         let sounding = self.beeper.is_sounding(board.now());
         attempt(&mut self.buzzer, |buzzer| buzzer.set(sounding));
 
-        let changed = hall.take_changed();
+        let changed = arcade.take_changed();
         match &mut self.main {
             Main::Panel(panel) => {
+                panel.is_idle = arcade.time_without_input() >= IDLE;
                 // What is overdue goes first. If nothing is, the matrix does.
                 let in_time = panel.write(board, &mut self.leds)?;
                 if changed {
-                    (panel.wanted, panel.unchecked_outputs) = (hall.panel(), PANEL_OUTPUTS);
+                    (panel.wanted, panel.unchecked_outputs) = (arcade.panel(), PANEL_OUTPUTS);
                     if in_time {
                         panel.write(board, &mut self.leds)?;
                     }
                 }
             }
             Main::Screen { screen, touch } if changed => {
-                let new_view = hall.view_has_changed();
-                hall.draw(screen.canvas());
+                let is_new_view = arcade.draw(screen.canvas());
                 screen.present()?;
-                touch.iter_mut().filter(|_| new_view).for_each(|touch| touch.discard());
-                attempt(&mut self.leds, |leds| leds.show_count(hall.leds()));
+                if let Some(touch) = touch
+                    && is_new_view
+                {
+                    // Touches that were queued during one view must not act on the next.
+                    touch.discard();
+                    touch.set_hold_time(arcade.state.preferences.hold_time());
+                }
+                attempt(&mut self.leds, |leds| leds.show_count(arcade.leds()));
             }
             // The pointer may have moved.
             Main::Screen { screen, .. } => screen.present()?,
@@ -121,7 +137,7 @@ impl Devices {
 
     pub fn deadline(&self) -> Option<Duration> {
         let input = match &self.main {
-            Main::Panel(panel) => Some(panel.switches.deadline()),
+            Main::Panel(panel) => Some(panel.next_poll()),
             Main::Screen { touch, .. } => touch.as_ref().and_then(|touch| touch.deadline()),
         };
         earliest([input, self.beeper.deadline()])
@@ -129,6 +145,10 @@ impl Devices {
 }
 
 impl PanelDevices {
+    fn next_poll(&self) -> Duration {
+        if self.is_idle { self.last_poll + IDLE_POLL_PERIOD } else { self.switches.deadline() }
+    }
+
     /// Stops early, with false, if a poll falls due; the rest follows on the next turn.
     fn write(&mut self, board: &Board, leds: &mut Option<Box<dyn Leds>>) -> Result<bool> {
         while self.unchecked_outputs > 0 {
@@ -141,7 +161,7 @@ impl PanelDevices {
             }
             self.unchecked_outputs -= 1;
             self.next_output = (self.next_output + 1) % PANEL_OUTPUTS;
-            if board.now() >= self.switches.deadline().max(started + SLOW_WRITE) {
+            if board.now() >= self.next_poll().max(started + SLOW_WRITE) {
                 return Ok(false);
             }
         }
@@ -150,7 +170,7 @@ impl PanelDevices {
     }
 }
 
-/// Many kits lack some drivers, which is no news. A device that is there and will not open is.
+/// Many kits lack some drivers, so only a device that is there and does not open gets a warning.
 fn optional<T>(opened: Result<T>) -> Option<T> {
     let error = match opened {
         Ok(device) => return Some(device),
@@ -184,7 +204,7 @@ mod tests {
             assert!(kit.console_hidden());
             outbox.send(Message::Quit);
         });
-        crate::arcade::run(&mut session, Store::open(None), false, None).unwrap();
+        crate::arcade::run(&mut session, &Default::default(), Store::open(None), None).unwrap();
         assert!(!kit.console_hidden());
     }
 }

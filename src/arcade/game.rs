@@ -3,12 +3,14 @@
 //! A game does no I/O. The arcade gives it input and the time, and asks what to show. Pausing, menus, the side column,
 //! records, saves, beeps and leaving are the arcade's business.
 
+use std::fmt::Display;
 use std::time::Duration;
 
-use achro_devices::draw::{Canvas, Rectangle};
+use achro_devices::draw::{Canvas, Color, Rectangle};
 use achro_devices::{DotFrame, LcdText, TouchEvent};
 use serde_json::Value;
 
+use crate::language::{Language, Word};
 use crate::store::Record;
 use crate::ui::Icon;
 
@@ -16,16 +18,19 @@ use crate::ui::Icon;
 pub struct GameKind {
     /// The command's name, which is also the key of its records and saves.
     pub name: &'static str,
-    pub title: &'static str,
+    pub title: Word,
     /// Whether things move by themselves, so that a restored game must wait for the player.
     pub real_time: bool,
     /// The launcher's picture on the matrix.
     pub picture: DotFrame,
     /// The launcher's picture on the screen. It paints all of a roughly square area.
     pub draw_card: fn(&mut Canvas, Rectangle),
-    /// A game with the default options. The arcade calls `start` or `restore` before it shows one.
-    pub new: fn(DisplayKind) -> Box<dyn Game>,
+    /// The game with its default options. The arcade calls `start` or `restore` before it shows one.
+    pub new: fn(DisplayKind) -> Variants,
 }
+
+/// The ways to play a game. They share its name and its saves. The first is the usual one; the menu offers the others.
+pub type Variants = Vec<Box<dyn Game>>;
 
 /// `now` is the game's clock: it never goes back, and stands still during a pause or a stall of the machine.
 pub trait Game {
@@ -39,7 +44,7 @@ pub trait Game {
     /// Does all that is due by `now`. It is also called before the deadline.
     fn tick(&mut self, now: Duration) -> Option<Sound>;
 
-    /// When the game or its look next changes by itself. It must be later than `now`; with none, the program sleeps.
+    /// When the game or its picture next changes by itself. It must be later than `now`; with none, the program sleeps.
     fn deadline(&self, now: Duration) -> Option<Duration>;
 
     fn status(&self) -> Status;
@@ -48,14 +53,29 @@ pub trait Game {
     fn panel(&self, now: Duration) -> Panel;
 
     /// Paints `Layout::of(canvas.size()).stage`, to which the canvas is clipped. It comes before any touch.
-    fn draw(&mut self, canvas: &mut Canvas, repaint: Repaint, now: Duration);
+    fn draw(&mut self, canvas: &mut Canvas, frame: Frame);
 
     /// Two figures for the side column, or three once the game is over. The arcade adds the record where there is room.
     fn stats(&self, now: Duration) -> Vec<Stat>;
 
     /// Up to four buttons for the side column, or one once the game is over. `Hint` and `GiveUp` also appear in the
-    /// pause menu, on either look.
+    /// pause menu, on either display.
     fn buttons(&self) -> Vec<Button> {
+        Vec::new()
+    }
+
+    /// What the side column says once the game is over, if not "You win!" or "Game over".
+    fn headline(&self) -> Option<(Word, Color)> {
+        None
+    }
+
+    /// The title of the page with this variant's settings.
+    fn setup_title(&self) -> Word {
+        Word::Level
+    }
+
+    /// Keys and values that the player changes during play, and that later games keep. They come back through `set`.
+    fn habits(&self) -> Vec<(&'static str, &'static str)> {
         Vec::new()
     }
 
@@ -71,6 +91,11 @@ pub trait Game {
     /// The result of a finished game, if it may set a record.
     fn record(&self) -> Option<Record>;
 
+    /// Whether this game's hints or its end have shown what a saved game hides. That one then sets no record.
+    fn has_revealed(&self, _snapshot: &Value) -> bool {
+        false
+    }
+
     /// The game's own fields of `print state`, as an object.
     #[cfg_attr(not(feature = "sim"), allow(dead_code, reason = "the board build has no scripts"))]
     fn state(&self) -> Value;
@@ -78,7 +103,7 @@ pub trait Game {
     /// A game under way, for `restore`. This is a stored format: later releases must read it.
     fn snapshot(&self, now: Duration) -> Value;
 
-    /// Goes on from a snapshot, which may be damaged or come from the other look. Its settings become the next game's.
+    /// Goes on from a snapshot, which may be damaged or come from the other display. Its settings become the next game's.
     /// On an error nothing has changed.
     fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), RestoreError>;
 }
@@ -86,13 +111,17 @@ pub trait Game {
 /// Why a snapshot cannot be played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RestoreError {
+    /// There is no such save.
+    Missing,
+    /// A variant also says this of another variant's snapshot.
     Damaged,
-    /// It is sound, but only the other look can show it.
+    /// It is valid, but only the other display can show it.
     OtherDisplay,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DisplayKind {
+    /// The dot matrix, the LCD and the switches.
     Panel,
     Screen,
 }
@@ -120,6 +149,24 @@ pub enum Repaint {
     Changes,
 }
 
+/// What the arcade tells a game for each picture.
+#[derive(Debug, Clone, Copy)]
+pub struct Frame {
+    pub repaint: Repaint,
+    pub now: Duration,
+    /// It changes only together with `Repaint::All`.
+    pub language: Language,
+    /// How long a finger rests before `TouchEvent::Hold`.
+    pub hold_time: Duration,
+}
+
+#[cfg(test)]
+impl Frame {
+    pub fn new(repaint: Repaint, now: Duration) -> Self {
+        Self { repaint, now, language: Language::English, hold_time: Duration::from_millis(300) }
+    }
+}
+
 /// What a switch or a key means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Control {
@@ -136,6 +183,10 @@ pub enum Control {
     Leave,
 }
 
+impl Control {
+    pub const DIRECTIONS: [Self; 4] = [Self::Up, Self::Left, Self::Down, Self::Right];
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Input {
     /// A switch went down.
@@ -146,7 +197,7 @@ pub enum Input {
     Release(Control),
     /// A key was typed. Keys have no release.
     Key(Control),
-    /// Part of a stroke that began on the stage. A pause ends it with `Cancel`.
+    /// A right click on the stage, or part of a stroke that began there. A pause ends it with `Cancel`.
     Touch(TouchEvent),
     /// One of the game's buttons.
     Action(GameAction),
@@ -191,30 +242,39 @@ pub struct Panel {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Stat {
-    pub label: &'static str,
+    /// The key and the value are stored in a save's summary, and shown through [`Language::keys`].
+    pub key: &'static str,
     pub value: String,
+    /// For a figure that belongs to one player.
+    pub color: Option<Color>,
+}
+
+impl Stat {
+    pub fn new(key: &'static str, value: &dyn Display) -> Self {
+        Self { key, value: value.to_string(), color: None }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Button {
     pub icon: Icon,
-    /// At most seven letters.
-    pub label: &'static str,
+    pub label: Word,
     pub action: GameAction,
     /// A mode that is switched on.
     pub active: bool,
 }
 
 impl Button {
-    pub const GIVE_UP: Self = Self { icon: Icon::Cross, label: "Give up", action: GameAction::GiveUp, active: false };
+    pub const GIVE_UP: Self =
+        Self { icon: Icon::Cross, label: Word::GiveUp, action: GameAction::GiveUp, active: false };
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Setting {
     /// Stored with the value, so both keep their meaning in later releases.
     pub key: &'static str,
-    pub label: &'static str,
-    /// At most 12 characters, for the LCD.
+    pub label: Word,
+    /// A key or a number, of at most 12 characters for the LCD.
     pub value: String,
     pub choices: Choices,
 }

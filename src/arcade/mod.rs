@@ -1,69 +1,94 @@
-//! All that the games share. This file is the one loop that owns the devices; the `hall` decides what they show.
+//! All that the games share: the launcher, menus, input, records and saves. This file is the one loop that owns the
+//! devices. The list of games is handed in.
 
+mod active;
 mod beeper;
+mod commands;
 pub mod controls;
 mod devices;
 pub mod game;
-mod hall;
+mod input;
+mod keeper;
+mod launcher;
+mod loader;
+mod machine;
 mod menu;
-mod naming;
-mod play;
-#[cfg(all(test, feature = "sim"))]
-mod storm_tests;
-mod surface;
+mod panel;
+mod preferences;
+#[cfg(feature = "sim")]
+mod report;
+mod screen;
+mod state;
+mod variant;
 
 use std::time::Duration;
 
 use achro_devices::Board;
 use devices::Devices;
-use game::DisplayKind;
-use hall::Hall;
-pub use hall::{OptionsGiven, Request, cannot_resume};
+use game::{DisplayKind, GameKind};
+pub use keeper::SaveKeeper;
+pub use loader::{OptionsGiven, Request, cannot_resume};
+use machine::Arcade;
+use state::State;
 
 use crate::failure::Result;
+use crate::language::Language;
 use crate::session::{Message, Session};
 use crate::store::Store;
 
-/// Runs the launcher, or just the game in `request`. With `seeded`, nothing stored shapes a game.
-pub fn run(session: &mut Session, store: Store, seeded: bool, request: Option<Request>) -> Result<()> {
+#[derive(Clone, Copy, Default)]
+pub struct Config {
+    /// In the launcher's order.
+    pub games: &'static [&'static GameKind],
+    /// With `--seed`, a game is a new one, with the default settings.
+    pub seeded: bool,
+    /// With `--record`, nothing stored changes what an input does.
+    pub recorded: bool,
+    pub language: Language,
+}
+
+/// Runs the launcher, or just the game in `request`.
+pub fn run(session: &mut Session, config: &Config, store: Store, request: Option<Request>) -> Result<()> {
     let mut board = session.board()?;
-    let mut hall = Hall::new(devices::display_of(&board), store, session.seed, seeded, request)?;
+    let mut arcade = Arcade::new(State::new(config, store, devices::display_of(&board), session.seed, request)?);
     let mut devices = Devices::open(&mut board)?;
-    let played = play(session, &board, &mut devices, &mut hall);
+    let played = play(session, &board, &mut devices, &mut arcade);
     // Saving can take long on a slow card, and the buzzer should not wait for it.
     board.stopper().blank();
     #[cfg(feature = "sim")]
     {
-        let mut state = hall.state();
+        let mut state = arcade.report(board.orientation());
         state["left"] = true.into();
         session.last_state = Some(state);
     }
-    hall.close();
+    arcade.state.put_game_away();
     played
 }
 
-fn play(session: &Session, board: &Board, devices: &mut Devices, hall: &mut Hall) -> Result<()> {
-    let mut clock = Clock::new(board.now(), hall.look());
+fn play(session: &Session, board: &Board, devices: &mut Devices, arcade: &mut Arcade) -> Result<()> {
+    let mut clock = Clock::new(board.now(), arcade.state.display);
     loop {
-        hall.advance(clock.take_elapsed(board.now()));
-        devices.read(board, hall)?;
+        arcade.advance(clock.take_elapsed(board.now()));
+        devices.read(board, arcade)?;
         #[cfg(feature = "sim")]
         let mut reports = Vec::new();
         while let Some(message) = session.message() {
             match message {
                 Message::Quit => return Ok(()),
-                Message::Key(key) => hall.key(key),
+                Message::Key(key) => arcade.key(key),
                 #[cfg(feature = "sim")]
                 Message::Report(answer) => reports.push(answer),
             }
         }
-        if hall.has_left() {
+        if arcade.state.has_left {
             return Ok(());
         }
-        devices.write(board, hall)?;
+        devices.write(board, arcade)?;
         #[cfg(feature = "sim")]
-        reports.into_iter().for_each(|answer| _ = answer.send(hall.state()));
-        clock.deadline = earliest([hall.time_to_deadline().map(|wait| clock.last + wait), devices.deadline()]);
+        for answer in reports {
+            let _ = answer.send(arcade.report(board.orientation()));
+        }
+        clock.deadline = earliest([arcade.time_to_deadline().map(|wait| clock.last + wait), devices.deadline()]);
         board.wait(clock.deadline)?;
     }
 }
@@ -81,9 +106,9 @@ struct Clock {
 }
 
 impl Clock {
-    fn new(now: Duration, look: DisplayKind) -> Self {
+    fn new(now: Duration, display: DisplayKind) -> Self {
         // The slowest FPGA bus takes 170 ms for the LCD and a poll.
-        let tolerance = Duration::from_millis(if look == DisplayKind::Panel { 250 } else { 100 });
+        let tolerance = Duration::from_millis(if display == DisplayKind::Panel { 250 } else { 100 });
         Self { last: now, deadline: None, tolerance }
     }
 

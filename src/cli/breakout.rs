@@ -33,9 +33,9 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let map = args.map.as_deref().map(Map::read).transpose()?;
     let theme = args.theme.as_deref().map(Theme::load).transpose()?.unwrap_or_default();
     let given = OptionsGiven::of(map.is_some() || args.gravity.is_some(), false);
-    play::game(options, &args.play, &KIND, given, |display| {
+    play::game(options, &args.play, &KIND, 0, given, |display| {
         let mut game = Breakout::new(display, map, theme);
         game.set("gravity", args.gravity.unwrap_or_default().name());
-        Ok(Box::new(game))
+        Ok(vec![Box::new(game)])
     })
 }

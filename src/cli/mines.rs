@@ -51,9 +51,9 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         args.play.check(given)?;
         return mines_prompt::run(field(Level::Classroom), given, args.play.resume.as_deref(), options);
     }
-    play::game(options, &args.play, &mines::KIND, given, |display: DisplayKind| {
+    play::game(options, &args.play, &mines::KIND, 0, given, |display: DisplayKind| {
         let mut game = Mines::new(display, skin);
         game.adopt(&field(Mines::usual_level(display)));
-        Ok(Box::new(game))
+        Ok(vec![Box::new(game)])
     })
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Options;
 use crate::arcade::game::RestoreError;
-use crate::arcade::{OptionsGiven, cannot_resume};
+use crate::arcade::{OptionsGiven, SaveKeeper, cannot_resume};
 use crate::failure::{Failure, Result, say, tell};
 use crate::games::mines::KIND;
 use crate::games::mines::prompt::{self, Event};
@@ -16,12 +16,11 @@ use crate::random;
 use crate::store::{Slot, Store};
 
 /// The game as of its last move. The signal thread saves it while the main one waits for a line.
-struct Sitting {
+struct PromptGame {
     round: Round,
     began: Instant,
     store: Store,
-    /// Whether the unfinished game in the store is this one.
-    owns_auto_save: bool,
+    keeper: SaveKeeper,
 }
 
 /// Plays `fresh`, unless there is a game to go on with.
@@ -36,56 +35,67 @@ pub fn run(fresh: Minefield, given: OptionsGiven, resume: Option<&str>, options:
         None if given == OptionsGiven::Level || options.seed.is_some() => None,
         None => load(&mut store, Slot::Auto)
             .ok()
-            .filter(|round| given == OptionsGiven::None || round.table() == fresh.table()),
+            .filter(|(round, _)| given == OptionsGiven::None || round.table() == fresh.table()),
     };
-    let owns_auto_save = restored.is_some() && resume.is_none();
-    if owns_auto_save {
+    if restored.is_some() && resume.is_none() {
         say("This is your unfinished game. For a new one, start with --level NAME.")?;
     }
-    let round = restored.unwrap_or(fresh);
+    let (round, keeper) = restored.unwrap_or((fresh, SaveKeeper::new(KIND.name)));
     let (mut field, mut random) = (round.field.clone(), round.random.clone());
-    let sitting = Arc::new(Mutex::new(Sitting { round, began: Instant::now(), store, owns_auto_save }));
+    let game = Arc::new(Mutex::new(PromptGame { round, began: Instant::now(), store, keeper }));
 
-    let signalled = sitting.clone();
+    let signalled = game.clone();
     let watching = ctrlc::set_handler(move || {
-        let mut sitting = lock(&signalled);
-        sitting.put_away();
+        let mut game = lock(&signalled);
+        game.put_away();
         std::process::exit(0);
     });
     if let Err(error) = watching {
         log::warn!("Cannot watch for signals: {error}. Leave with quit to save the game.");
     }
-    let mut follow = |event, field: &Minefield| lock(&sitting).follow(event, field);
+    let mut follow = |event, field: &Minefield| lock(&game).follow(event, field);
     let played = prompt::play(&mut field, &mut random, &mut io::stdin().lock(), &mut io::stdout(), &mut follow);
-    lock(&sitting).put_away();
+    lock(&game).put_away();
     played
 }
 
-fn lock(sitting: &Mutex<Sitting>) -> MutexGuard<'_, Sitting> {
-    sitting.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(game: &Mutex<PromptGame>) -> MutexGuard<'_, PromptGame> {
+    game.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn load(store: &mut Store, slot: Slot) -> Result<Round, Option<RestoreError>> {
-    Round::restore(store.load(KIND.name, slot).ok_or(None)?, Duration::ZERO).ok_or_else(|| {
-        store.reject(KIND.name, slot);
-        Some(RestoreError::Damaged)
-    })
+fn load(store: &mut Store, slot: Slot) -> Result<(Round, SaveKeeper), RestoreError> {
+    let mut round = None;
+    let keeper = SaveKeeper::resume(KIND.name, slot, store, &mut |snapshot| {
+        round = Some(Round::restore(snapshot, Duration::ZERO).ok_or(RestoreError::Damaged)?);
+        Ok(())
+    })?;
+    Ok((round.ok_or(RestoreError::Damaged)?, keeper))
 }
 
-impl Sitting {
+impl PromptGame {
     fn follow(&mut self, event: Event, field: &Minefield) {
         self.round.hinted |= event == Event::Hinted;
         self.round.field.clone_from(field);
         self.round.moved(self.began.elapsed());
-        if !field.is_over() {
-            return;
+        if field.is_over() {
+            self.keeper.forget(&mut self.store);
+            self.store_record();
         }
-        if self.owns_auto_save {
-            self.store.delete(KIND.name, Slot::Auto);
+        if field.is_over() || event == Event::Hinted {
+            self.store.mark_seen(KIND.name, &|snapshot| self.round.has_revealed(snapshot));
+        }
+    }
+
+    fn store_record(&mut self) {
+        let Some(time) = self.round.record() else { return };
+        if self.keeper.is_seen() {
+            return tell("This field has been seen before, so it sets no record.");
         }
         let table = self.round.table();
-        if let Some(time) = self.round.record().filter(|&time| self.store.submit(KIND.name, &table, time)) {
-            tell(format!("{time} is a new record for {table}."));
+        match self.store.submit(KIND.name, &table, time) {
+            Some(1) => tell(format!("{time} is a new record for {table}.")),
+            Some(place) => tell(format!("{time} takes place {place} for {table}.")),
+            None => {}
         }
     }
 
@@ -93,7 +103,7 @@ impl Sitting {
         let (round, now) = (&self.round, self.began.elapsed());
         if round.field.status() == Status::Playing {
             let summary = format!("{}, mines {}, time {}", round.table(), round.field.mines_left(), round.clock(now));
-            self.store.save(KIND.name, Slot::Auto, &summary, round.snapshot(now));
+            self.keeper.save_unfinished(summary, round.snapshot(now), &mut self.store);
         }
     }
 }

@@ -1,9 +1,11 @@
 //! What the launcher and every game's command share.
 
 use super::Options;
-use crate::arcade::game::{DisplayKind, Game, GameKind};
-use crate::arcade::{self, OptionsGiven, Request};
+use crate::arcade::game::{DisplayKind, GameKind, Variants};
+use crate::arcade::{self, Config, OptionsGiven, Request};
 use crate::failure::{Failure, Result};
+use crate::games;
+use crate::language::Language;
 use crate::session::{self, Purpose};
 use crate::store::Store;
 use crate::text::shown;
@@ -40,15 +42,24 @@ pub fn game(
     options: &Options,
     args: &PlayArgs,
     kind: &'static GameKind,
+    variant: usize,
     given: OptionsGiven,
-    make: impl FnOnce(DisplayKind) -> Result<Box<dyn Game>>,
+    make: impl FnOnce(DisplayKind) -> Result<Variants>,
 ) -> Result<()> {
     args.check(given)?;
-    start(options, Some(Request { kind, make: Box::new(make), given, resume: args.resume.as_deref(), demo: args.demo }))
+    start(
+        options,
+        Some(Request { kind, make: Box::new(make), variant, given, resume: args.resume.as_deref(), demo: args.demo }),
+    )
 }
 
 fn start(options: &Options, request: Option<Request>) -> Result<()> {
-    let seeded = options.seed.is_some() || options.record.is_some();
+    let config = Config {
+        games: games::ALL,
+        seeded: options.seed.is_some(),
+        recorded: options.record.is_some(),
+        language: Language::English,
+    };
     session::run(options, Purpose::Game, |session| {
         let data_dir = options.game_data_dir();
         log::info!(
@@ -56,6 +67,6 @@ fn start(options: &Options, request: Option<Request>) -> Result<()> {
             session.seed,
             data_dir.as_deref().map_or("memory only".into(), shown)
         );
-        arcade::run(session, Store::open(data_dir), seeded, request)
+        arcade::run(session, &config, Store::open(data_dir), request)
     })
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Options;
-use super::scores::{check_store, open_store};
+use super::scores::{check_store, open_store, say_json};
 use crate::failure::{Failure, Result, say};
 use crate::games;
 use crate::store::{SaveInfo, Slot};
@@ -67,7 +67,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 fn list(saves: &[SaveInfo], as_json: bool) -> Result<()> {
     if as_json {
         let to_json = |save: &SaveInfo| json!({ "game": save.game, "name": save.name, "summary": save.summary });
-        return say(Value::Array(saves.iter().map(to_json).collect()));
+        return say_json(&Value::Array(saves.iter().map(to_json).collect()));
     }
     if saves.is_empty() {
         return say("No saved games.");

@@ -19,7 +19,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let tables = store.tables();
     check_store(&store)?;
     if args.json {
-        return say(Value::Array(tables.iter().map(to_json).collect()));
+        return say_json(&Value::Array(tables.iter().map(to_json).collect()));
     }
     if tables.is_empty() {
         return say("No scores yet.");
@@ -40,6 +40,20 @@ fn to_json(table: &Table) -> Value {
         Record::Millis(millis) => json!({ "millis": millis }),
     });
     json!({ "game": table.game, "table": table.table, "best": Value::Array(records.collect()) })
+}
+
+/// Prints JSON with escapes for every character that could act on a terminal. `serde_json` escapes only some.
+pub fn say_json(value: &Value) -> Result<()> {
+    let mut line = String::new();
+    for c in value.to_string().chars() {
+        let is_safe = printable(c.encode_utf8(&mut [0; 4])).chars().eq([c]);
+        if is_safe {
+            line.push(c);
+        } else {
+            line.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        }
+    }
+    say(line)
 }
 
 /// The store of a command that is of no use without a folder.

@@ -1,17 +1,12 @@
-//! The games. A new one is a folder here and a line in `ALL`.
+//! The games. A new one is a folder here and an entry in `ALL`.
 
 pub mod breakout;
 pub mod mines;
 pub mod snake;
+#[cfg(all(test, feature = "sim"))]
+mod storm_tests;
 
 use crate::arcade::game::GameKind;
 
 /// In the launcher's order.
-#[rustfmt::skip]
-pub static ALL: &[&GameKind] = &[
-    &snake::KIND,
-
-    &mines::KIND,
-
-    &breakout::KIND,
-];
+pub static ALL: &[&GameKind] = &[&snake::KIND, &mines::KIND, &breakout::KIND];

@@ -8,8 +8,6 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::text::shown;
-
 /// The largest file that is read or written, in MiB.
 pub const LIMIT_MIB: usize = 4;
 pub const LIMIT: usize = LIMIT_MIB << 20;
@@ -21,41 +19,31 @@ const LOCK_TRIES_AFTER_FAILURE: u32 = 20;
 
 pub struct Directory {
     dir: Option<PathBuf>,
-    failed: Cell<bool>,
+    lock_was_stuck: Cell<bool>,
 }
 
 impl Directory {
     pub fn new(dir: Option<PathBuf>) -> Self {
-        Self { dir, failed: Cell::new(false) }
+        Self { dir, lock_was_stuck: Cell::new(false) }
     }
 
     pub fn path(&self, name: &str) -> Option<PathBuf> {
         self.dir.as_ref().map(|dir| dir.join(name))
     }
 
-    pub fn has_failed(&self) -> bool {
-        self.failed.get()
-    }
-
-    /// Warns of the first failure only.
-    pub fn fail(&self, path: &Path, error: &io::Error) {
-        if !self.failed.replace(true) {
-            warn(&format!("{}: {error}. Changes to it are not kept; --data-dir chooses another folder.", shown(path)));
-        }
-    }
-
-    /// Makes the folder and shuts other copies out. The kernel drops the lock of a copy that dies.
+    /// Makes the directory and locks it. The kernel drops the lock of a copy that dies.
     pub fn lock(&self) -> io::Result<Lock> {
         let dir = self.dir.as_deref().ok_or(ErrorKind::NotFound)?;
         make_dir(dir)?;
         let dir = File::open(dir)?;
-        for _ in 0..if self.has_failed() { LOCK_TRIES_AFTER_FAILURE } else { LOCK_TRIES } {
+        for _ in 0..if self.lock_was_stuck.get() { LOCK_TRIES_AFTER_FAILURE } else { LOCK_TRIES } {
             match dir.try_lock() {
                 Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_RETRY),
                 // A file system without locks is still better than none.
                 Ok(()) | Err(TryLockError::Error(_)) => return Ok(Lock { _dir: dir }),
             }
         }
+        self.lock_was_stuck.set(true);
         Err(io::Error::other("another achro keeps its folder locked"))
     }
 }
@@ -87,7 +75,7 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
-/// The right to change the folder.
+/// Needed to change a file in the directory.
 pub struct Lock {
     _dir: File,
 }

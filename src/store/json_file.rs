@@ -1,7 +1,7 @@
 //! One data file: a versioned list of entries.
 //!
-//! A change is a function, applied under the lock to what the file holds at that moment. That is how two running
-//! copies merge, and how a change that the disk refused is made up for later.
+//! A change is a function, applied under the lock to what the file holds at that moment. So two running copies
+//! merge their changes, and a change that the disk refused can be applied again later.
 
 use std::path::Path;
 use std::{fs, io};
@@ -15,19 +15,25 @@ use crate::text::{self, printable, shown};
 const VERSION: u64 = 1;
 
 /// Edits the entries, and tells whether it did.
-type Change<T> = Box<dyn Fn(&mut Vec<T>) -> bool + Send>;
+type Change<'a, T> = dyn Fn(&mut Vec<T>) -> bool + Send + 'a;
 
 pub struct JsonFile<T> {
     name: &'static str,
     /// The file as last seen, with `unwritten` applied.
     entries: Option<Vec<T>>,
-    unwritten: Vec<Change<T>>,
+    unwritten: Vec<Box<Change<'static, T>>>,
     copy_wanted: bool,
+    /// A failure has been reported, and no write has succeeded since.
+    failed: bool,
 }
 
-impl<T: Serialize + DeserializeOwned> JsonFile<T> {
+impl<T: Serialize + DeserializeOwned + 'static> JsonFile<T> {
     pub fn new(name: &'static str) -> Self {
-        Self { name, entries: None, unwritten: Vec::new(), copy_wanted: false }
+        Self { name, entries: None, unwritten: Vec::new(), copy_wanted: false, failed: false }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failed
     }
 
     /// The entries, read on first use.
@@ -39,7 +45,8 @@ impl<T: Serialize + DeserializeOwned> JsonFile<T> {
                 Ok(Err(Damaged(_))) => directory.lock().and_then(|lock| read_or_set_aside(&lock, &path)),
                 Err(error) => Err(error),
             };
-            let mut entries = entries.inspect_err(|error| directory.fail(&path, error)).unwrap_or_default();
+            let mut entries =
+                entries.inspect_err(|error| warn_once(&mut self.failed, &path, error)).unwrap_or_default();
             for change in &self.unwritten {
                 change(&mut entries);
             }
@@ -60,26 +67,31 @@ impl<T: Serialize + DeserializeOwned> JsonFile<T> {
         self.copy_wanted = true;
     }
 
-    /// Returns whether `change` changed something and that was stored.
-    pub fn change(&mut self, directory: &Directory, change: impl Fn(&mut Vec<T>) -> bool + Send + 'static) -> bool {
-        self.commit(directory, Box::new(change))
-    }
-
-    /// Tries again to write what the disk refused.
-    pub fn catch_up(&mut self, directory: &Directory) {
-        if !self.unwritten.is_empty() {
-            self.change(directory, |_| false);
+    /// If the disk refuses the change, it holds in memory, and is tried again with the next write.
+    pub fn change(&mut self, directory: &Directory, change: impl Fn(&mut Vec<T>) -> bool + Send + 'static) {
+        if self.commit(directory, &change).is_none() {
+            self.unwritten.push(Box::new(change));
         }
     }
 
-    fn commit(&mut self, directory: &Directory, change: Change<T>) -> bool {
-        let Some(path) = directory.path(self.name) else { return change(self.entries(directory)) };
+    /// Returns whether `change` changed something and that was stored. If not, it has no effect, now or later.
+    pub fn change_now(&mut self, directory: &Directory, change: &Change<T>) -> bool {
+        self.commit(directory, change) == Some(true)
+    }
+
+    /// Tries again to write what the disk refused.
+    pub fn retry(&mut self, directory: &Directory) {
+        if !self.unwritten.is_empty() {
+            self.commit(directory, &|_| false);
+        }
+    }
+
+    /// `None` if the disk refused.
+    fn commit(&mut self, directory: &Directory, change: &Change<T>) -> Option<bool> {
+        let Some(path) = directory.path(self.name) else { return Some(change(self.entries(directory))) };
         self.entries = None;
-        directory.lock().and_then(|lock| self.write(&lock, &path, &change)).unwrap_or_else(|error| {
-            directory.fail(&path, &error);
-            self.unwritten.push(change);
-            false
-        })
+        let written = directory.lock().and_then(|lock| self.write(&lock, &path, change));
+        written.inspect_err(|error| warn_once(&mut self.failed, &path, error)).ok()
     }
 
     fn write(&mut self, lock: &Lock, path: &Path, change: &Change<T>) -> io::Result<bool> {
@@ -101,10 +113,17 @@ impl<T: Serialize + DeserializeOwned> JsonFile<T> {
                 self.copy_wanted = false;
             }
             lock.replace(path, text.as_bytes())?;
+            self.failed = false;
         }
         self.unwritten.clear();
         self.entries = Some(entries);
         Ok(changed)
+    }
+}
+
+fn warn_once(failed: &mut bool, path: &Path, error: &io::Error) {
+    if !std::mem::replace(failed, true) {
+        warn(&format!("{}: {error}. Changes to it are not kept; --data-dir chooses another folder.", shown(path)));
     }
 }
 
@@ -142,8 +161,10 @@ fn read_or_set_aside<T: DeserializeOwned>(lock: &Lock, path: &Path) -> io::Resul
 }
 
 fn move_aside(lock: &Lock, path: &Path, Damaged(cause): Damaged) -> io::Result<()> {
-    let aside = lock.aside(path);
-    fs::rename(path, &aside)
+    // A symbolic link stays, and its file is moved.
+    let file = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
+    let aside = lock.aside(&file);
+    fs::rename(&file, &aside)
         .map_err(|error| io::Error::other(format!("damaged ({cause}), and cannot be set aside: {error}")))?;
     warn(&format!("{}: damaged ({cause}). It is set aside as {}.", shown(path), shown(&aside)));
     Ok(())
@@ -157,7 +178,7 @@ fn copy_aside(lock: &Lock, path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// One entry a line, so that people can read, compare and mend the file.
+/// One entry a line, so that people can read, compare and repair the file.
 fn encode<T: Serialize>(entries: &[T]) -> io::Result<String> {
     let mut text = format!("{{\"version\": {VERSION}, \"entries\": [");
     for (index, entry) in entries.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! Records, saved games and settings, for every game. docs/data.md describes the files.
 //!
-//! Trouble with the disk never stops a game: it is logged once, and the store goes on in memory.
+//! Trouble with the disk never stops a game: it is logged once for each file, and the store goes on in memory.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ mod tests;
 
 use directory::Directory;
 use json_file::JsonFile;
-pub use saves::{SaveInfo, Slot};
+pub use saves::{SaveId, SaveInfo, SavedGame, Slot};
 pub use scores::{Record, Table};
 
 /// `$XDG_DATA_HOME/achro`, else `~/.local/share/achro`.
@@ -40,7 +40,7 @@ pub struct Store {
     directory: Directory,
     settings: JsonFile<Setting>,
     scores: JsonFile<Table>,
-    saves: JsonFile<saves::Save>,
+    saves: JsonFile<saves::Entry>,
 }
 
 impl Store {
@@ -56,7 +56,7 @@ impl Store {
 
     /// Whether a file could not be read or written, so that answers may lack what it holds.
     pub fn has_failed(&self) -> bool {
-        self.directory.has_failed()
+        self.settings.has_failed() || self.scores.has_failed() || self.saves.has_failed()
     }
 
     pub fn setting(&mut self, key: &str) -> Option<String> {
@@ -77,8 +77,8 @@ impl Store {
 impl Drop for Store {
     /// A last try for what the disk refused earlier.
     fn drop(&mut self) {
-        self.settings.catch_up(&self.directory);
-        self.scores.catch_up(&self.directory);
-        self.saves.catch_up(&self.directory);
+        self.settings.retry(&self.directory);
+        self.scores.retry(&self.directory);
+        self.saves.retry(&self.directory);
     }
 }

@@ -1,6 +1,8 @@
 //! High scores and best times.
 
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::{Deserialize, Serialize};
 
@@ -50,15 +52,15 @@ impl Table {
         })
     }
 
-    /// Returns whether `value` earned a place.
-    fn enter(&mut self, value: u32) -> bool {
+    /// Returns how many records are ahead of `value`.
+    fn enter(&mut self, value: u32) -> usize {
         let place = self.best.partition_point(|&held| match self.unit {
             Unit::Score => held >= value,
             Unit::Millis => held <= value,
         });
         self.best.insert(place, value);
         self.best.truncate(PLACES);
-        place < PLACES
+        place
     }
 
     /// The table in order, as a file edited by hand may not be.
@@ -76,13 +78,16 @@ impl Store {
         self.table(game, table)?.records().next()
     }
 
-    /// Enters `record` in a table, and tells whether it is the new best. A tie is not.
-    pub fn submit(&mut self, game: &str, table: &str, record: Record) -> bool {
+    /// Enters `record` in a table, and gives its place from 1, if it took one. A tie goes behind the earlier record.
+    pub fn submit(&mut self, game: &str, table: &str, record: Record) -> Option<usize> {
         let (unit, value) = match record {
             Record::Score(value) => (Unit::Score, value),
             Record::Millis(value) => (Unit::Millis, value),
         };
         let first = Table { game: game.to_owned(), table: table.to_owned(), unit, best: vec![value] };
+        // Counted during the merge, since another copy may have done better meanwhile.
+        let ahead = Arc::new(AtomicUsize::new(0));
+        let counter = ahead.clone();
         self.scores.change(&self.directory, move |tables| {
             let same = |held: &&mut Table| held.game == first.game && held.table == first.table && held.unit == unit;
             let Some(held) = tables.iter_mut().find(same) else {
@@ -90,13 +95,13 @@ impl Store {
                 return true;
             };
             *held = held.ranked();
-            held.enter(value)
+            let count = held.enter(value);
+            counter.store(count, Ordering::Relaxed);
+            count < PLACES
         });
-        // Judged after the merge, since another copy may have done better meanwhile.
-        self.table(game, table).is_some_and(|table| {
-            let mut records = table.records();
-            records.next() == Some(record) && records.next() != Some(record)
-        })
+        // If the write failed, this applies the change in memory.
+        self.scores.entries(&self.directory);
+        Some(ahead.load(Ordering::Relaxed) + 1).filter(|&place| place <= PLACES)
     }
 
     /// Every table, in the order in which they were first played.

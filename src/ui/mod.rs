@@ -1,5 +1,6 @@
-//! The look of the screen: colours, layout, shapes, icons and widgets.
+//! Drawing on the screen: colours, layout, shapes, icons, text and widgets.
 
+mod font;
 mod icons;
 mod layout;
 mod picture_set;

@@ -1,8 +1,11 @@
 //! Text and buttons that always fit their place. A text's height is that of its capitals: 13 reads well at 800x480.
 
-use achro_devices::draw::{Canvas, Color, Point, Rectangle, text_width};
+use achro_devices::draw::{Canvas, Color, Point, Rectangle};
 
-use super::{Icon, Layout, Sides, rect, shapes, theme};
+pub use super::font::spelled;
+use super::{Icon, Layout, Sides, font, rect, shapes, theme};
+
+const ENTRY_HEIGHT: i32 = 15;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Align {
@@ -12,29 +15,45 @@ pub enum Align {
 
 /// One line, centred in the height of `area`. A long one is set smaller, and then cut short.
 pub fn label(canvas: &mut Canvas, area: Rectangle, text: &str, height: i32, align: Align, color: Color) {
-    let (room, wanted) = (area.size.width, height.max(1) as u32);
-    let height = (wanted * 2 / 3..=wanted).rev().find(|&height| text_width(text, height) <= room);
-    let (text, height) =
-        height.map_or_else(|| (cut_short(text, wanted * 2 / 3, room), wanted * 2 / 3), |h| (text.to_owned(), h));
-    let spare = room.saturating_sub(text_width(&text, height)) as i32;
-    let x = area.left() + if align == Align::Center { spare / 2 } else { 0 };
-    canvas.text(&text, Point::new(x, area.top() + (area.height() - height as i32) / 2), height, color);
+    let (text, at, height) = set_line(area, text, height, align);
+    font::draw(canvas, &text, at, height, color);
 }
 
-fn cut_short(text: &str, height: u32, room: u32) -> String {
+/// The pixels that [`label`] may change.
+pub fn label_bounds(area: Rectangle, text: &str, height: i32, align: Align) -> Rectangle {
+    let (text, at, height) = set_line(area, text, height, align);
+    let (above, below) = font::overhang(&text, height);
+    rect(at.x - 2, at.y - above, font::width(&text, height) + 4, above + height + below)
+}
+
+/// The text as it is drawn, the top left corner of its capitals, and their height.
+fn set_line(area: Rectangle, text: &str, height: i32, align: Align) -> (String, Point, i32) {
+    let (mut text, room) = (spelled(text), area.width());
+    let (largest, smallest) =
+        (height.max(font::smallest_height(&text)), (height * 2 / 3).max(font::smallest_height(&text)));
+    let height = (smallest..=largest).rev().find(|&height| font::width(&text, height) <= room).unwrap_or_else(|| {
+        text = cut_short(&text, smallest, room);
+        smallest
+    });
+    let x = area.left() + if align == Align::Center { (room - font::width(&text, height)) / 2 } else { 0 };
+    (text, Point::new(x, area.top() + (area.height() - height) / 2), height)
+}
+
+fn cut_short(text: &str, height: i32, room: i32) -> String {
     let cuts = text.char_indices().take(200).map(|(end, _)| format!("{}...", &text[..end]));
-    cuts.take_while(|cut| text_width(cut, height) <= room).last().unwrap_or_default()
+    cuts.take_while(|cut| font::width(cut, height) <= room).last().unwrap_or_default()
 }
 
 /// Centred lines from the top of `area` down, broken at spaces and at `\n`.
 pub fn paragraph(canvas: &mut Canvas, area: Rectangle, text: &str, height: i32, color: Color) {
+    let height = height.max(font::smallest_height(text));
     let mut lines: Vec<String> = Vec::new();
     for part in text.split('\n') {
         let first = lines.len();
         for word in part.split(' ') {
             match lines[first..].last_mut() {
-                Some(line) if text_width(&format!("{line} {word}"), height as u32) <= area.size.width => {
-                    line.extend([" ", word]);
+                Some(line) if font::width(&format!("{line} {word}"), height) <= area.width() => {
+                    line.extend([" ", word])
                 }
                 _ => lines.push(word.to_owned()),
             }
@@ -42,18 +61,12 @@ pub fn paragraph(canvas: &mut Canvas, area: Rectangle, text: &str, height: i32, 
     }
     let pitch = height * 9 / 5;
     for (line, index) in lines.iter().zip(0..) {
-        label(
-            canvas,
-            rect(area.left(), area.top() + index * pitch, area.width(), pitch),
-            line,
-            height,
-            Align::Center,
-            color,
-        );
+        let room = rect(area.left(), area.top() + index * pitch, area.width(), pitch);
+        label(canvas, room, line, height, Align::Center, color);
     }
 }
 
-/// A strip with one line of help or news. It paints all of `area`.
+/// A strip with one line of help. It paints all of `area`.
 pub fn caption(canvas: &mut Canvas, area: Rectangle, text: &str, color: Color) {
     let layout = Layout::of(canvas.size());
     canvas.fill(area, theme::BACKGROUND);
@@ -78,25 +91,50 @@ impl Face {
             Self::Pressed => (theme::PRESSED, theme::TEXT),
         }
     }
+
+    /// Paints the button's plate, and gives the colour of what goes on it.
+    fn paint(self, canvas: &mut Canvas, area: Rectangle) -> Color {
+        let (fill, ink) = self.colors();
+        shapes::rounded(canvas, area, Layout::of(canvas.size()).px(10), fill);
+        ink
+    }
 }
 
-/// A button with an icon, over its text or beside it as the shape allows. It paints all of `area`.
-pub fn button(canvas: &mut Canvas, area: Rectangle, icon: Icon, text: &str, face: Face, behind: Color) {
-    let layout = Layout::of(canvas.size());
-    let px = |length| layout.px(length);
-    let (fill, ink) = face.colors();
+/// A button with only an icon. It paints all of `area`.
+pub fn icon_button(canvas: &mut Canvas, area: Rectangle, icon: Icon, face: Face, behind: Color) {
     canvas.fill(area, behind);
-    shapes::rounded(canvas, area, px(10), fill);
-    if text.is_empty() {
-        let side = area.width().min(area.height()) / 2;
-        icon.draw(canvas, area.centered(side, side), ink);
-    } else if area.width() < 5 * area.height() / 2 {
-        let (above, below) = area.centered(area.width() - px(8), px(44)).cut_top(px(24));
-        icon.draw(canvas, above.inset(0, px(1)), ink);
-        label(canvas, below, text, px(12), Align::Center, ink);
-    } else {
-        let (beside, rest) = area.inset(px(8), 0).cut_left(px(48));
-        icon.draw(canvas, beside.centered(px(24), px(24)), ink);
-        label(canvas, rest, text, px(16), Align::Left, ink);
-    }
+    let (ink, side) = (face.paint(canvas, area), area.width().min(area.height()) / 2);
+    icon.draw(canvas, area.centered(side, side), ink);
+}
+
+/// A button with its icon above its text.
+pub fn small_button(canvas: &mut Canvas, area: Rectangle, icon: Icon, text: &str, face: Face) {
+    let (layout, ink) = (Layout::of(canvas.size()), face.paint(canvas, area));
+    let px = |length| layout.px(length);
+    let (above, below) = area.centered(area.width() - px(8), px(46)).cut_top(px(24));
+    icon.draw(canvas, above.inset(0, px(1)), ink);
+    label(canvas, below, text, px(12), Align::Center, ink);
+}
+
+/// A button with its icon beside its text, and perhaps a smaller second line.
+pub fn button(canvas: &mut Canvas, area: Rectangle, icon: Icon, text: &str, detail: Option<&str>, face: Face) {
+    let (layout, ink) = (Layout::of(canvas.size()), face.paint(canvas, area));
+    let px = |length| layout.px(length);
+    let (beside, rest) = split_button(layout, area);
+    icon.draw(canvas, beside.centered(px(24), px(24)), ink);
+    let Some(detail) = detail else { return label(canvas, rest, text, px(16), Align::Left, ink) };
+    let (first, second) = rest.centered(rest.width(), px(54)).cut_top(px(30));
+    label(canvas, first, text, px(ENTRY_HEIGHT), Align::Left, ink);
+    label(canvas, second, detail, px(11), Align::Left, theme::mix(ink, face.colors().0, 25));
+}
+
+/// Whether `text` can be the first of a button's two lines, and stay easy to read.
+pub fn fits_entry(layout: Layout, area: Rectangle, text: &str) -> bool {
+    let height = (layout.px(ENTRY_HEIGHT) * 4 / 5).max(font::smallest_height(text));
+    font::width(text, height) <= split_button(layout, area).1.width()
+}
+
+/// The icon's part and the text's.
+fn split_button(layout: Layout, area: Rectangle) -> (Rectangle, Rectangle) {
+    area.inset(layout.px(8), 0).cut_left(layout.px(48))
 }

@@ -162,7 +162,8 @@ fn a_pause_stops_the_ball_and_the_screen_comes_back_the_same() {
         let drawn_bit_by_bit = run.screenshot(&shot);
         assert_eq!(run.send("key p\nwait 5000").state()["status"], "paused");
         assert_eq!(physics(&run.send("key p").state()), physics(&before));
-        assert!(run.screenshot(&shot) == drawn_bit_by_bit, "{size}");
+        // Any key ends the countdown.
+        assert!(run.send("key f").screenshot(&shot) == drawn_bit_by_bit, "{size}");
     }
 }
 
@@ -262,5 +263,5 @@ fn a_named_save_resumes_only_on_its_own_look() {
 fn giving_up_takes_the_menu_so_that_a_stray_tap_cannot() {
     let mut run = start(SCREEN, &[]);
     assert!(!run.send(&serve(SCREEN)).state()["buttons"].to_string().contains("Give up"));
-    assert_eq!(run.choose("Menu").choose("Give up").state()["status"], "lost");
+    assert_eq!(run.choose("Menu").choose("Give up").choose("Give up").state()["status"], "lost");
 }

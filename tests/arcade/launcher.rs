@@ -77,7 +77,8 @@ fn a_pause_stops_the_game() {
         let mut run = Run::start(kit, &["snake", "--seed", "1"]);
         let paused = pause(run.send("key up"), kit).send("wait 30000").state();
         assert_eq!((&paused["status"], &paused["steps"]), (&json!("paused"), &json!(1)));
-        assert_eq!(run.choose("Resume").send("wait 400").state()["steps"], 2);
+        assert_eq!(run.choose("Resume").send("wait 1400").state()["steps"], 1, "a moment to get ready");
+        assert_eq!(run.send("wait 400").state()["steps"], 2);
     }
 }
 
@@ -86,7 +87,7 @@ fn every_game_can_be_given_up_from_the_menu() {
     for kit in KITS {
         for (name, _) in GAMES {
             let mut run = Run::start(kit, &[name, "--seed", "1"]);
-            pause(run.send("key up\nkey enter"), kit).choose("Give up");
+            pause(run.send("key up\nkey enter"), kit).choose("Give up").choose("Give up");
             assert_eq!(game_and_status(&mut run), json!([name, "lost"]));
             assert_eq!(run.send("wait 1000\nkey enter").state()["status"], "ready");
             run.finish().ok();
@@ -152,7 +153,14 @@ fn playing_again_after_a_resumed_game_keeps_its_level() {
         let arguments = [game, "--data-dir", data.path().to_str().unwrap(), option, level];
         scripted("gec6818", &arguments, "key up\nkey enter").ok();
         let mut run = Run::start("gec6818", &arguments[..3]);
-        let menu = run.choose("Menu").choose("Give up").choose("Again").choose("Menu").choose("Level").state();
+        let menu = run
+            .choose("Menu")
+            .choose("Give up")
+            .choose("Give up")
+            .choose("Again")
+            .choose("Menu")
+            .choose("Level")
+            .state();
         assert!(menu["menu"]["items"].as_array().unwrap().iter().any(|item| item["value"] == level), "{menu}");
     }
 }
@@ -195,7 +203,7 @@ fn named_saves_are_made_listed_resumed_and_deleted() {
 
         let listed = pause(&mut run, kit).choose("Saved games").state()["menu"]["items"].clone();
         assert_eq!([&listed[0]["label"], &listed[1]["label"]], ["mines 1", "../雷 q"]);
-        run.choose("mines 1").choose("Delete");
+        run.choose("mines 1").choose("Delete").choose("Delete");
         assert_eq!(run.choose("../雷 q").choose("Resume").state()["rows"], rows);
         run.finish().ok();
 

@@ -5,6 +5,8 @@ mod breakout;
 #[path = "../common/mod.rs"]
 mod common;
 mod data_commands;
+mod finger;
+mod kept_games;
 mod launcher;
 mod snake;
 mod stored_games;

@@ -181,9 +181,9 @@ fn the_screen_follows_the_game_and_writes_only_the_changed_cells() {
 #[test]
 fn the_panel_keeps_to_550_bus_bytes_a_second() {
     let mut run = Run::start(PANEL, &["snake", "--seed", "1", "--demo"]);
-    let traffic: Value = serde_json::from_str(&run.send("wait 100000").print("traffic")).unwrap();
+    let traffic: Value = serde_json::from_str(&run.send("wait 50000").print("traffic")).unwrap();
     let bytes = |device: &Value| device["read"].as_u64().unwrap() + device["written"].as_u64().unwrap();
-    assert!((450..=550).contains(&(traffic.as_object().unwrap().values().map(bytes).sum::<u64>() / 100)));
+    assert!((450..=550).contains(&(traffic.as_object().unwrap().values().map(bytes).sum::<u64>() / 50)));
 }
 
 #[test]

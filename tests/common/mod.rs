@@ -63,6 +63,7 @@ impl Finished {
 pub struct Run {
     child: Option<Child>,
     answers: BufReader<ChildStdout>,
+    last_choice: Option<[i64; 2]>,
 }
 
 impl Run {
@@ -70,7 +71,7 @@ impl Run {
         let mut command = achro(&["--mock", kit, "--script", "-"]);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        Self { answers: BufReader::new(child.stdout.take().unwrap()), child: Some(child) }
+        Self { answers: BufReader::new(child.stdout.take().unwrap()), child: Some(child), last_choice: None }
     }
 
     pub fn id(&self) -> u32 {
@@ -114,7 +115,16 @@ impl Run {
         let missing = || -> ! { panic!("nothing called {label} in {state}") };
         if let Some(buttons) = state["buttons"].as_array() {
             let Some(button) = buttons.iter().find(|button| button["label"] == label) else { missing() };
-            return self.send(&format!("tap {} {}", button["x"], button["y"]));
+            let at = ["x", "y"].map(|axis| button[axis].as_i64().unwrap());
+            // A person who taps twice in one place would be taken to double-tap.
+            if self
+                .last_choice
+                .replace(at)
+                .is_some_and(|last| (at[0] - last[0]).abs().max((at[1] - last[1]).abs()) < 40)
+            {
+                self.send("wait 350");
+            }
+            return self.send(&format!("tap {} {}", at[0], at[1]));
         }
         self.go_to(label).send("press 2")
     }

@@ -229,7 +229,7 @@ fn wrong_calls_say_what_is_wrong() {
         (&["--layout", &ragged], "ragged.txt: line 2"),
         (&["--layout", &ragged, "--level", "wide"], "cannot be used with"),
         (&["--resume", "lunch"], "\"lunch\" does not exist"),
-        (&["--theme", &folder.path("none")], "Give a folder of BMP files"),
+        (&["--theme", &folder.path("none")], "Give a folder of pictures"),
         (&["--prompt"], "Leave out --script"),
     ];
     for (arguments, message) in cases {

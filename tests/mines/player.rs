@@ -122,7 +122,9 @@ impl Player {
             Some(_) => self.run.choose("Menu"),
             None => self.run.send("press 7"),
         }
-        .choose(label)
+        .choose(label);
+        // This one is asked about.
+        if label == "Give up" { self.run.choose(label) } else { &mut self.run }
     }
 
     pub fn shot(&mut self) -> Shot {

@@ -1,4 +1,4 @@
-//! Breakout as the arcade sees it: the rules on a clock, with their controls and their two looks.
+//! Breakout as the arcade sees it: the rules on a clock, with their controls and their two displays.
 
 use std::time::Duration;
 
@@ -17,9 +17,10 @@ use super::screen::{Scene, View};
 use super::snapshot::Snapshot;
 use super::sprites::Theme;
 use crate::arcade::game::{
-    Button, Choices, Control, DisplayKind, Game, GameAction, Input, Panel, Repaint, RestoreError, Setting, Sound, Stat,
-    Status,
+    Button, Choices, Control, DisplayKind, Frame, Game, GameAction, Input, Panel, Repaint, RestoreError, Setting,
+    Sound, Stat, Status,
 };
+use crate::language::Word;
 use crate::random::Random;
 use crate::store::Record;
 
@@ -189,22 +190,23 @@ impl Game for Breakout {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, repaint: Repaint, now: Duration) {
+    fn draw(&mut self, canvas: &mut Canvas, frame: Frame) {
+        let Frame { repaint, now, language, .. } = frame;
         if repaint == Repaint::All {
             self.view.forget();
         }
         let into_tick = now.saturating_sub(self.clock).div_duration_f32(TICK).min(1.0);
-        self.view
-            .draw(canvas, &Scene { rules: &self.rules, effects: &self.effects, into_tick, demo: self.demo.is_some() });
+        self.view.draw(
+            canvas,
+            &Scene { rules: &self.rules, effects: &self.effects, into_tick, demo: self.demo.is_some(), language },
+        );
     }
 
     fn stats(&self, _now: Duration) -> Vec<Stat> {
-        let mut stats = vec![
-            Stat { label: "Score", value: self.rules.score.to_string() },
-            Stat { label: "Bricks", value: self.rules.world.bricks_left().to_string() },
-        ];
+        let mut stats =
+            vec![Stat::new("score", &self.rules.score), Stat::new("bricks", &self.rules.world.bricks_left())];
         if self.rules.is_over() {
-            stats.push(Stat { label: "Gravity", value: self.rules.gravity.name().to_owned() });
+            stats.push(Stat::new("gravity", &self.rules.gravity.name()));
         }
         stats
     }
@@ -215,7 +217,7 @@ impl Game for Breakout {
 
     fn settings(&self) -> Vec<Setting> {
         let value = self.next_gravity.name().to_owned();
-        vec![Setting { key: "gravity", label: "Gravity", value, choices: Choices::Named(&Gravity::NAMES) }]
+        vec![Setting { key: "gravity", label: Word::GravitySetting, value, choices: Choices::Named(&Gravity::NAMES) }]
     }
 
     fn set(&mut self, key: &str, value: &str) {

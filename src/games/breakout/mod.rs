@@ -19,12 +19,13 @@ pub use game::Breakout;
 pub use sprites::Theme;
 
 use crate::arcade::game::GameKind;
+use crate::language::Word;
 
 pub const KIND: GameKind = GameKind {
     name: "breakout",
-    title: "Breakout",
+    title: Word::Breakout,
     real_time: true,
     picture: panel::PICTURE,
     draw_card: sprites::draw_card,
-    new: |display| Box::new(Breakout::new(display, None, Theme::default())),
+    new: |display| vec![Box::new(Breakout::new(display, None, Theme::default()))],
 };

@@ -17,18 +17,18 @@ pub const BAR_CAP: i32 = 100 * PX;
 const IDLE_RETURNS: u8 = 4;
 
 const SCREEN_MAPS: [(&str, &str); 5] = [
-    ("Rainbow", include_str!("maps/screen-rainbow.txt")),
-    ("Heart", include_str!("maps/screen-heart.txt")),
-    ("Balloons", include_str!("maps/screen-balloons.txt")),
-    ("Chip", include_str!("maps/screen-chip.txt")),
-    ("Sailing", include_str!("maps/screen-sailing.txt")),
+    ("rainbow", include_str!("maps/screen-rainbow.txt")),
+    ("heart", include_str!("maps/screen-heart.txt")),
+    ("balloons", include_str!("maps/screen-balloons.txt")),
+    ("chip", include_str!("maps/screen-chip.txt")),
+    ("sailing", include_str!("maps/screen-sailing.txt")),
 ];
 const PANEL_MAPS: [(&str, &str); 5] = [
-    ("Wall", include_str!("maps/panel-wall.txt")),
-    ("Pyramid", include_str!("maps/panel-pyramid.txt")),
-    ("Checkers", include_str!("maps/panel-checkers.txt")),
-    ("Heart", include_str!("maps/panel-heart.txt")),
-    ("Castle", include_str!("maps/panel-castle.txt")),
+    ("wall", include_str!("maps/panel-wall.txt")),
+    ("pyramid", include_str!("maps/panel-pyramid.txt")),
+    ("checkers", include_str!("maps/panel-checkers.txt")),
+    ("heart", include_str!("maps/panel-heart.txt")),
+    ("castle", include_str!("maps/panel-castle.txt")),
 ];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -76,6 +76,7 @@ impl Variant {
         }
     }
 
+    /// A key; the screen shows its word.
     pub fn map_name(self, stage: usize) -> &'static str {
         self.maps()[stage].0
     }

@@ -8,6 +8,7 @@ use super::physics::{BALL_RADIUS, Brick, BrickState};
 use super::rules::Rules;
 use super::sprites::{self, BRICKS, FIELD, Theme};
 use super::surround::{Banner, Surround};
+use crate::language::Language;
 use crate::ui::shapes::Spot;
 use crate::ui::{Layout, Sides, rect};
 
@@ -21,6 +22,7 @@ pub struct Scene<'a> {
     /// How much of the time to the next tick has passed, from 0 to 1.
     pub into_tick: f32,
     pub demo: bool,
+    pub language: Language,
 }
 
 pub struct View {
@@ -72,7 +74,7 @@ impl View {
             _ => {
                 let shown = self.shown.insert(Shown::new(Layout::of(canvas.size()), scene.rules, &self.theme));
                 shown.update(scene);
-                shown.surround.draw(canvas, scene.rules);
+                shown.surround.draw(canvas, scene.rules, scene.language);
                 shown.paint(canvas, shown.surround.field, scene.rules);
                 self.field = Some(shown.surround.field);
             }
@@ -149,7 +151,7 @@ impl Shown {
             self.bursts.clone_from(&scene.effects.bursts);
         }
 
-        let banner = Banner::of(scene.rules, scene.demo);
+        let banner = Banner::of(scene.rules, scene.demo, scene.language);
         if banner != self.banner {
             self.banner = banner;
             changed.push(self.surround.banner);

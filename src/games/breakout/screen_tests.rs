@@ -5,7 +5,7 @@ use achro_devices::draw::{Color, RgbColor};
 use super::super::Breakout;
 use super::super::map::Map;
 use super::*;
-use crate::arcade::game::{DisplayKind, Game, Repaint};
+use crate::arcade::game::{DisplayKind, Frame, Game, Repaint};
 
 /// Plays a demo in uneven frames, and now and then compares the picture with one that is painted afresh.
 fn changes_add_up_to_a_full_repaint(size: Size, map: Option<Map>, theme: fn() -> Theme, frames: u64) -> Breakout {
@@ -16,10 +16,10 @@ fn changes_add_up_to_a_full_repaint(size: Size, map: Option<Map>, theme: fn() ->
     for frame in 0..frames {
         let now = Duration::from_millis(frame * 47);
         game.tick(now);
-        game.draw(&mut canvas, Repaint::Changes, now);
+        game.draw(&mut canvas, Frame::new(Repaint::Changes, now));
         if frame % 41 == 0 || frame == frames - 1 {
             fresh.tick(now);
-            fresh.draw(&mut repainted, Repaint::All, now);
+            fresh.draw(&mut repainted, Frame::new(Repaint::All, now));
             assert!(canvas.to_picture() == repainted.to_picture(), "{size:?} at {now:?}");
         }
     }

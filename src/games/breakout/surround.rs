@@ -5,12 +5,12 @@ use achro_devices::draw::{Canvas, Color, Rectangle};
 use super::map::Map;
 use super::rules::{Phase, Rules};
 use super::sprites::BRICKS;
+use crate::language::{Language, Word};
 use crate::ui::theme::{self, mix};
 use crate::ui::widgets::{Align, label, paragraph};
 use crate::ui::{Layout, Sides, rect, shapes};
 
 const WALL: i32 = 6;
-const RULE: &str = "One hit loosens a brick, the next destroys it";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Surround {
@@ -31,23 +31,24 @@ pub struct Banner {
 }
 
 impl Banner {
-    pub fn of(rules: &Rules, demo: bool) -> Option<Self> {
-        let points = || format!("{} point{}", rules.score, if rules.score == 1 { "" } else { "s" });
+    pub fn of(rules: &Rules, demo: bool, language: Language) -> Option<Self> {
+        let word = |word| language.word(word).to_owned();
+        let points = || language.fill(if rules.score == 1 { Word::OnePoint } else { Word::Points }, &[&rules.score]);
         let (title, color, detail) = match (rules.phase, rules.stage) {
             (Phase::Playing, _) => return None,
             (Phase::Serving, stage) if demo => {
-                let name = stage.map_or("Breakout", |stage| rules.variant.map_name(stage));
-                (name.into(), theme::TEXT, RULE.into())
+                let name = stage.map_or(word(Word::Breakout), |stage| language.keys(rules.variant.map_name(stage)));
+                (name, theme::TEXT, word(Word::BrickRule))
             }
-            (Phase::Serving, Some(1..)) => ("Map cleared!".into(), theme::GREEN, "Touch to serve the next one".into()),
+            (Phase::Serving, Some(1..)) => (word(Word::MapCleared), theme::GREEN, word(Word::ServeNext)),
             (Phase::Serving, _) => {
-                ("Touch to serve".into(), theme::TEXT, format!("Slide a finger anywhere to move the bar\n{RULE}"))
+                (word(Word::TouchToServe), theme::TEXT, word(Word::SlideToMove) + "\n" + language.word(Word::BrickRule))
             }
-            (Phase::Won, _) => ("You win!".into(), theme::GREEN, format!("No bricks left, and {}", points())),
-            (Phase::Lost, None) => ("Game over".into(), theme::RED, points()),
+            (Phase::Won, _) => (word(Word::YouWin), theme::GREEN, language.fill(Word::NoBricksLeft, &[&points()])),
+            (Phase::Lost, None) => (word(Word::GameOver), theme::RED, points()),
             (Phase::Lost, Some(_)) => {
-                let detail = format!("{}, on map {} of {}", points(), rules.map_number(), rules.stages());
-                ("Game over".into(), theme::RED, detail)
+                let detail = language.fill(Word::PointsOnMap, &[&points(), &rules.map_number(), &rules.stages()]);
+                (word(Word::GameOver), theme::RED, detail)
             }
         };
         Some(Self { title, color, detail })
@@ -69,24 +70,25 @@ impl Surround {
     }
 
     /// Paints the stage outside the field.
-    pub fn draw(&self, canvas: &mut Canvas, rules: &Rules) {
+    pub fn draw(&self, canvas: &mut Canvas, rules: &Rules, language: Language) {
         let (stage, field, wall) = (self.layout.stage, self.field, self.layout.px(WALL));
         canvas.fill(stage, theme::BACKGROUND);
         let walls = rect(field.left() - wall, field.top() - wall, field.width() + 2 * wall, field.height() + wall);
         shapes::rounded(canvas, walls.cut_top(3 * wall).0, wall, theme::PRESSED);
         canvas.fill(rect(walls.left(), field.top(), wall, field.height()), theme::PRESSED);
         canvas.fill(rect(field.right(), field.top(), wall, field.height()), theme::PRESSED);
-        if let (Some(list), Some(current)) = (self.map_list, rules.stage) {
+        if let Some(list) = self.map_list {
             let list = rect(list.left(), walls.top(), list.width() - self.layout.px(10), walls.height());
             let pitch = list.height() / rules.stages() as i32;
             for stage in 0..rules.stages() {
                 let area = rect(list.left(), list.top() + stage as i32 * pitch, list.width(), pitch - wall);
-                self.draw_map_card(canvas, area, rules, stage, current);
+                self.draw_map_card(canvas, area, rules, stage, language);
             }
         }
     }
 
-    fn draw_map_card(&self, canvas: &mut Canvas, area: Rectangle, rules: &Rules, stage: usize, current: usize) {
+    fn draw_map_card(&self, canvas: &mut Canvas, area: Rectangle, rules: &Rules, stage: usize, language: Language) {
+        let current = rules.stage.unwrap_or(0);
         let px = |length| self.layout.px(length);
         let (card, ink, strength) = match stage.cmp(&current) {
             std::cmp::Ordering::Less => (theme::BACKGROUND, theme::GREEN, 100),
@@ -100,7 +102,7 @@ impl Surround {
         if let Some(map) = rules.variant.map(stage) {
             thumbnail(canvas, picture, &map, &|color| mix(card, color, strength));
         }
-        label(canvas, name, rules.variant.map_name(stage), px(12), Align::Center, ink);
+        label(canvas, name, &language.keys(rules.variant.map_name(stage)), px(12), Align::Center, ink);
     }
 
     pub fn draw_banner(&self, canvas: &mut Canvas, banner: &Banner) {

@@ -14,14 +14,15 @@ use super::rules::Minefield;
 use super::screen::{self, Screen, Skin};
 use super::settings::Settings;
 use crate::arcade::game::{
-    Button, DisplayKind, Game, GameAction, GameKind, Input, Panel, Repaint, RestoreError, Setting, Sound, Stat, Status,
+    Button, DisplayKind, Frame, Game, GameAction, GameKind, Input, Panel, RestoreError, Setting, Sound, Stat, Status,
 };
+use crate::language::Word;
 use crate::store::Record;
 use crate::ui::Icon;
 
 pub static KIND: GameKind = GameKind {
     name: "mines",
-    title: "Minesweeper",
+    title: Word::Minesweeper,
     real_time: false,
     picture: DotFrame::from_bytes([
         0b0011000, //
@@ -36,7 +37,7 @@ pub static KIND: GameKind = GameKind {
         0b1111100,
     ]),
     draw_card: screen::draw_card,
-    new: |display| Box::new(Mines::new(display, Skin::default())),
+    new: |display| vec![Box::new(Mines::new(display, Skin::default()))],
 };
 
 pub struct Mines {
@@ -140,38 +141,43 @@ impl Game for Mines {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, repaint: Repaint, now: Duration) {
-        self.screen.draw(canvas, &self.play, repaint, now);
+    fn draw(&mut self, canvas: &mut Canvas, frame: Frame) {
+        self.screen.draw(canvas, &self.play, frame);
     }
 
     fn stats(&self, now: Duration) -> Vec<Stat> {
         let round = &self.play.round;
-        let mines = Stat { label: "Mines", value: round.field.mines_left().to_string() };
+        let mines = Stat::new("mines", &round.field.mines_left());
         match round.result() {
-            None => vec![mines, Stat { label: "Time", value: round.clock(now) }],
-            Some((time, three_bv)) => vec![
-                mines,
-                Stat { label: "Time", value: time.to_string() },
-                Stat { label: "3BV", value: three_bv.to_string() },
-            ],
+            None => vec![mines, Stat::new("time", &round.clock(now))],
+            Some((time, three_bv)) => vec![mines, Stat::new("time", &time), Stat::new("3BV", &three_bv)],
         }
     }
 
     fn buttons(&self) -> Vec<Button> {
         let (status, on_screen) = (self.status(), self.display == DisplayKind::Screen);
-        let (flagging, zoom) = (self.screen.is_flagging(), self.screen.zoom_state().filter(|_| on_screen));
-        let (tool, tool_name) = if flagging { (Icon::Flag, "Flag") } else { (Icon::Dig, "Dig") };
+        let flagging = self.screen.flagging;
+        let (tool, tool_name) = if flagging { (Icon::Flag, Word::Flag) } else { (Icon::Dig, Word::Dig) };
         let button = |icon, label, action, active| Button { icon, label, action, active };
         // The column grows upward. Give up comes first, so that it moves no other and is far from the busiest.
-        [
-            (status == Status::Playing).then_some(Button::GIVE_UP),
-            (!status.is_over()).then(|| button(Icon::Hint, "Hint", GameAction::Hint, false)),
-            zoom.map(|zoomed| button(Icon::Zoom, "Zoom", GameAction::Zoom, zoomed)),
-            (on_screen && !status.is_over()).then(|| button(tool, tool_name, GameAction::SwapTool, flagging)),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let mut buttons = Vec::new();
+        if status == Status::Playing {
+            buttons.push(Button::GIVE_UP);
+        }
+        if !status.is_over() {
+            buttons.push(button(Icon::Hint, Word::Hint, GameAction::Hint, false));
+        }
+        if on_screen && let Some(zoomed) = self.screen.zoom_state() {
+            buttons.push(button(Icon::Zoom, Word::Zoom, GameAction::Zoom, zoomed));
+        }
+        if on_screen && !status.is_over() {
+            buttons.push(button(tool, tool_name, GameAction::SwapTool, flagging));
+        }
+        buttons
+    }
+
+    fn habits(&self) -> Vec<(&'static str, &'static str)> {
+        vec![("tool", if self.screen.flagging { "flag" } else { "dig" })]
     }
 
     fn settings(&self) -> Vec<Setting> {
@@ -179,7 +185,10 @@ impl Game for Mines {
     }
 
     fn set(&mut self, key: &str, value: &str) {
-        self.settings.set(key, value);
+        match key {
+            "tool" => self.screen.flagging = value == "flag",
+            _ => self.settings.set(key, value),
+        }
     }
 
     fn table(&self) -> String {
@@ -187,7 +196,11 @@ impl Game for Mines {
     }
 
     fn record(&self) -> Option<Record> {
-        self.play.round.record().filter(|_| !self.play.is_demo())
+        if self.play.is_demo() { None } else { self.play.round.record() }
+    }
+
+    fn has_revealed(&self, snapshot: &Value) -> bool {
+        self.play.round.has_revealed(snapshot)
     }
 
     fn state(&self) -> Value {

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Mines, Skin};
-use crate::arcade::game::{Control, DisplayKind, Game, GameAction, Input, Repaint, RestoreError, Status};
+use crate::arcade::game::{Control, DisplayKind, Frame, Game, GameAction, Input, Repaint, RestoreError, Status};
 use crate::random::Random;
 use crate::ui::Layout;
 
@@ -23,7 +23,7 @@ fn game(display: DisplayKind, [columns, rows, mines]: [u32; 3]) -> Mines {
 }
 
 fn draw(game: &mut Mines, canvas: &mut Canvas, repaint: Repaint, now: Duration) {
-    canvas.clipped_to(Layout::of(canvas.size()).stage, |canvas| game.draw(canvas, repaint, now));
+    canvas.clipped_to(Layout::of(canvas.size()).stage, |canvas| game.draw(canvas, Frame::new(repaint, now)));
 }
 
 /// A key, a button or a whole stroke.
@@ -36,7 +36,7 @@ fn any_input(random: &mut Random, screen: Size) -> Vec<Input> {
     match random.below(7) {
         0 => vec![Input::Key([Up, Down, Left, Right, Select, Flag][random.below(6)])],
         1 => vec![Input::Action([Hint, Hint, Zoom, SwapTool][random.below(4)])],
-        2 => stroke(TouchEvent::Drag { start, at }),
+        2 => stroke(TouchEvent::Move(at)),
         3 => stroke(TouchEvent::Hold(start)),
         4 => stroke(TouchEvent::Cancel),
         _ => stroke(TouchEvent::Tap(start)),

@@ -1,4 +1,4 @@
-//! A round as it is played on either look: moves, the cursor, and what the player is being told.
+//! A round as it is played on either display: moves, the cursor, and what the player is being told.
 
 use std::time::Duration;
 
@@ -35,7 +35,7 @@ pub struct Play {
     pub round: Round,
     pub notice: Option<Notice>,
     pub ending: Option<Ending>,
-    /// Counts changes to the field and the notice, so that a look can tell that there were none.
+    /// Counts changes to the field and the notice, so that a display can tell that there were none.
     pub revision: u32,
     /// When the field or the notice last changed.
     pub changed_at: Duration,
@@ -112,8 +112,10 @@ impl Play {
 
     /// Lets the demo point or move, if that is due.
     pub fn tick(&mut self, now: Duration) {
-        let is_due = self.deadline().is_some_and(|due| now >= due);
-        let Some(demo) = self.demo.as_mut().filter(|_| is_due) else { return };
+        if self.deadline().is_none_or(|due| now < due) {
+            return;
+        }
+        let Some(demo) = &mut self.demo else { return };
         demo.due = now + DEMO_BEAT;
         if let Some(step) = demo.planned.take() {
             self.make(step, now);

@@ -73,7 +73,15 @@ impl Round {
     /// The time of a win that was unaided, on a field that the player could not know.
     pub fn record(&self) -> Option<Record> {
         let counts = self.field.status() == Status::Won && !self.hinted && self.field.spec().is_some();
-        self.result().filter(|_| counts).map(|(time, _)| time)
+        counts.then(|| Record::Millis(millis(self.banked)))
+    }
+
+    /// Whether this round's hints or its end have shown the player mines that a saved round still hides.
+    pub fn has_revealed(&self, snapshot: &Value) -> bool {
+        let has_shown = self.hinted || self.field.is_over();
+        has_shown
+            && Self::restore(snapshot.clone(), Duration::ZERO)
+                .is_some_and(|saved| saved.field.has_same_mines(&self.field))
     }
 
     /// The record table's name. It is stored, so it never changes.

@@ -4,6 +4,7 @@ use super::grid::Size;
 use super::level::{Level, Spec};
 use super::rules::Minefield;
 use crate::arcade::game::{Choices, Setting};
+use crate::language::Word;
 
 /// The last is offered only when there is a layout.
 const LEVELS: &[&str] = &["beginner", "intermediate", "expert", "classroom", "wide", "matrix", "custom", "layout"];
@@ -75,14 +76,25 @@ impl Settings {
             Choice::Layout => "layout",
         };
         let mut list =
-            vec![named("level", "Level", level, &LEVELS[..LEVELS.len() - usize::from(self.layout.is_none())])];
+            vec![named("level", Word::Level, level, &LEVELS[..LEVELS.len() - usize::from(self.layout.is_none())])];
         if self.choice != Choice::Layout {
-            list.push(named("no-guess", "No-guess", if self.no_guess { "on" } else { "off" }, &["off", "on"]));
+            list.push(named(
+                "no-guess",
+                Word::NoGuessSetting,
+                if self.no_guess { "on" } else { "off" },
+                &["off", "on"],
+            ));
         }
         if self.choice == Choice::Custom {
-            list.push(number("columns", "Columns", self.size.columns, Spec::SHORTEST_SIDE, Size::LONGEST_SIDE));
-            list.push(number("rows", "Rows", self.size.rows, Spec::SHORTEST_SIDE, Size::LONGEST_SIDE));
-            list.push(number("mines", "Mines", self.custom_mines(), self.mines.min(1), Spec::most_mines(self.size)));
+            list.push(number("columns", Word::Columns, self.size.columns, Spec::SHORTEST_SIDE, Size::LONGEST_SIDE));
+            list.push(number("rows", Word::Rows, self.size.rows, Spec::SHORTEST_SIDE, Size::LONGEST_SIDE));
+            list.push(number(
+                "mines",
+                Word::MinesSetting,
+                self.custom_mines(),
+                self.mines.min(1),
+                Spec::most_mines(self.size),
+            ));
         }
         list
     }

@@ -13,9 +13,10 @@ use super::rules::{End, Snake, Snapshot, Step};
 use super::screen::Screen;
 use super::speed::{self, Speed};
 use crate::arcade::game::{
-    Button, Choices, Control, DisplayKind, Game, GameAction, Input, Panel, Repaint, RestoreError, Setting, Sound, Stat,
+    Button, Choices, Control, DisplayKind, Frame, Game, GameAction, Input, Panel, RestoreError, Setting, Sound, Stat,
     Status,
 };
+use crate::language::Word;
 use crate::random::Random;
 use crate::store::Record;
 
@@ -138,7 +139,7 @@ impl Game for SnakeGame {
     }
 
     fn deadline(&self, now: Duration) -> Option<Duration> {
-        let blink = panel::next_blink(&self.round, now).filter(|_| self.display == DisplayKind::Panel);
+        let blink = if self.display == DisplayKind::Panel { panel::next_blink(&self.round, now) } else { None };
         blink.into_iter().chain(self.round.next_step).min()
     }
 
@@ -153,17 +154,16 @@ impl Game for SnakeGame {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, repaint: Repaint, _now: Duration) {
-        self.screen.draw(canvas, repaint, &self.round);
+    fn draw(&mut self, canvas: &mut Canvas, frame: Frame) {
+        self.screen.draw(canvas, frame, &self.round);
     }
 
     fn stats(&self, _now: Duration) -> Vec<Stat> {
         let snake = &self.round.snake;
-        let mut stats = vec![
-            Stat { label: "Score", value: snake.score().to_string() },
-            Stat { label: "Length", value: snake.body().len().to_string() },
-        ];
-        stats.extend(snake.end().map(|_| Stat { label: "Steps", value: snake.steps().to_string() }));
+        let mut stats = vec![Stat::new("score", &snake.score()), Stat::new("length", &snake.body().len())];
+        if snake.end().is_some() {
+            stats.push(Stat::new("steps", &snake.steps()));
+        }
         stats
     }
 
@@ -173,9 +173,9 @@ impl Game for SnakeGame {
 
     fn settings(&self) -> Vec<Setting> {
         let setting = |key, label, value, names| Setting { key, label, value, choices: Choices::Named(names) };
-        let mut settings = vec![setting("speed", "Speed", self.next_speed.to_string(), &speed::NAMES)];
+        let mut settings = vec![setting("speed", Word::Speed, self.next_speed.to_string(), &speed::NAMES)];
         if self.display == DisplayKind::Screen {
-            settings.push(setting("size", "Field", self.next_size.to_string(), &SIZES));
+            settings.push(setting("size", Word::Field, self.next_size.to_string(), &SIZES));
         }
         settings
     }

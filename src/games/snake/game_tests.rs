@@ -1,6 +1,7 @@
 use achro_devices::draw::{self, Point};
 
 use super::*;
+use crate::arcade::game::Repaint;
 
 fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
@@ -89,17 +90,17 @@ fn repainting_only_changes_gives_the_same_picture_as_painting_all() {
     };
     for demo in [true, false] {
         let (mut game, mut canvas, mut now) = (started(DisplayKind::Screen, "5x6", demo), Canvas::new(screen), ms(0));
-        game.draw(&mut canvas, Repaint::All, now);
+        game.draw(&mut canvas, Frame::new(Repaint::All, now));
         if !demo {
             game.input(Input::Key(Control::Left), now);
         }
         while let Some(deadline) = game.deadline(now) {
             now = deadline;
             game.tick(now);
-            game.draw(&mut canvas, Repaint::Changes, now);
+            game.draw(&mut canvas, Frame::new(Repaint::Changes, now));
             if game.round.snake.steps() % 10 == 2 || game.status().is_over() {
                 let mut whole = Canvas::new(screen);
-                Screen::default().draw(&mut whole, Repaint::All, &game.round);
+                Screen::default().draw(&mut whole, Frame::new(Repaint::All, now), &game.round);
                 assert!(pixels(&canvas) == pixels(&whole), "after {} steps", game.round.snake.steps());
             }
         }

@@ -11,13 +11,14 @@ pub mod speed;
 mod tiles;
 
 use crate::arcade::game::GameKind;
+use crate::language::Word;
 pub use game::SnakeGame;
 
 pub const KIND: GameKind = GameKind {
     name: "snake",
-    title: "Snake",
+    title: Word::Snake,
     real_time: true,
     picture: panel::PICTURE,
     draw_card: tiles::draw_card,
-    new: |display| Box::new(SnakeGame::new(display, field::Size::STANDARD, speed::Speed::NORMAL)),
+    new: |display| vec![Box::new(SnakeGame::new(display, field::Size::STANDARD, speed::Speed::NORMAL))],
 };

@@ -8,7 +8,8 @@ use super::game::Round;
 use super::places::Places;
 use super::rules::{End, Snake};
 use super::tiles::{self, Tile};
-use crate::arcade::game::{Repaint, Status};
+use crate::arcade::game::{Frame, Repaint, Status};
+use crate::language::{Language, Word};
 use crate::ui::widgets::{self, Align, Face};
 use crate::ui::{Icon, Layout, Shown, Sides, shapes, theme};
 
@@ -29,7 +30,7 @@ struct Drawn {
 }
 
 /// A title, its colour, and a sentence below it.
-type Message = (&'static str, Color, &'static str);
+type Message = (Word, Color, Word);
 
 impl Screen {
     /// The turn that a finger asks for. An arrow acts as soon as it is touched.
@@ -54,9 +55,9 @@ impl Screen {
         }
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, repaint: Repaint, round: &Round) {
+    pub fn draw(&mut self, canvas: &mut Canvas, frame: Frame, round: &Round) {
         let snake = &round.snake;
-        if repaint == Repaint::All {
+        if frame.repaint == Repaint::All {
             self.drawn = None;
         }
         let drawn = self.drawn.get_or_insert_with(|| Drawn::backdrop(canvas, snake));
@@ -64,12 +65,12 @@ impl Screen {
             drawn.field(canvas, snake);
         }
         if let Some(&message) = drawn.message.update(message(round)) {
-            draw_message(canvas, &drawn.places, message);
+            draw_message(canvas, &drawn.places, message, frame.language);
         }
         for (direction, icon) in Direction::ALL.into_iter().zip([Icon::Up, Icon::Right, Icon::Down, Icon::Left]) {
             let face = if self.pressed == Some(direction) { Face::Pressed } else { Face::Plain };
             if drawn.arrows[direction as usize].update(face).is_some() {
-                widgets::button(canvas, drawn.places.arrows[direction as usize], icon, "", face, theme::BACKGROUND);
+                widgets::icon_button(canvas, drawn.places.arrows[direction as usize], icon, face, theme::BACKGROUND);
             }
         }
     }
@@ -122,17 +123,18 @@ fn draw_walls(canvas: &mut Canvas, places: &Places, color: Color) {
 
 fn message(round: &Round) -> Message {
     match round.snake.end() {
-        Some(End::Filled) => ("Perfect!", theme::YELLOW, "The snake fills the field."),
-        Some(End::HitWall) => ("Crash!", theme::RED, "The snake hit the wall."),
-        Some(End::HitBody) => ("Ouch!", theme::RED, "The snake bit itself."),
-        Some(End::GaveUp) => ("Snake", theme::ORANGE, "You gave up."),
-        None if round.is_demo() => ("Snake", theme::GREEN, "The autopilot is playing."),
-        None if round.status() == Status::Ready => ("Snake", theme::GREEN, "Swipe or tap an arrow to start."),
-        None => ("Snake", theme::GREEN, "Eat apples to fill the field."),
+        Some(End::Filled) => (Word::Perfect, theme::YELLOW, Word::SnakeFilled),
+        Some(End::HitWall) => (Word::Crash, theme::RED, Word::SnakeHitWall),
+        Some(End::HitBody) => (Word::Ouch, theme::RED, Word::SnakeHitBody),
+        Some(End::GaveUp) => (Word::Snake, theme::ORANGE, Word::SnakeGaveUp),
+        None if round.is_demo() => (Word::Snake, theme::GREEN, Word::SnakeDemo),
+        None if round.status() == Status::Ready => (Word::Snake, theme::GREEN, Word::SnakeStart),
+        None => (Word::Snake, theme::GREEN, Word::SnakeGoal),
     }
 }
 
-fn draw_message(canvas: &mut Canvas, places: &Places, (title, color, detail): Message) {
+fn draw_message(canvas: &mut Canvas, places: &Places, (title, color, detail): Message, language: Language) {
+    let (title, detail) = (language.word(title), language.word(detail));
     canvas.fill(places.title, theme::BACKGROUND);
     canvas.fill(places.detail, theme::BACKGROUND);
     let height = (places.title.height() * 11 / 20).min(places.title.width() / 9);

@@ -128,6 +128,10 @@ impl Minefield {
         Spec::new(self.size(), self.mines).ok().filter(|_| self.origin != Origin::Layout)
     }
 
+    pub fn has_same_mines(&self, other: &Self) -> bool {
+        self.layout == other.layout
+    }
+
     /// Whether logic alone finishes the field. It turns false if no such field could be dealt.
     pub fn is_no_guess(&self) -> bool {
         self.origin == Origin::NoGuess

@@ -6,6 +6,7 @@ use super::tiles::Pointer;
 use crate::games::mines::play::{Ending, Notice, Play};
 use crate::games::mines::rules::Tile;
 use crate::games::mines::solver::Hint;
+use crate::language::{Language, Word};
 use crate::ui::widgets::{self, Align};
 use crate::ui::{Layout, Sides, shapes, theme};
 
@@ -24,14 +25,14 @@ pub enum Caption {
 }
 
 impl Caption {
-    pub fn of(play: &Play, mode: InputMode) -> Self {
+    pub fn of(play: &Play, mode: InputMode, language: Language) -> Self {
         match (play.ending, &play.notice) {
-            (Some(ending), _) => result(play, ending),
-            (_, Some(Notice::Hint(hint))) => advice(hint, play.round.field.tile(hint.cell()) == Tile::Flag),
+            (Some(ending), _) => result(play, ending, language),
+            (_, Some(Notice::Hint(hint))) => advice(hint, play.round.field.tile(hint.cell()) == Tile::Flag, language),
             (_, Some(Notice::NoGuessFailed)) => {
-                Self::Notice("No no-guess field turned up. This one may need a guess.".to_owned(), theme::ORANGE)
+                Self::Notice(language.word(Word::NoGuessFailed).to_owned(), theme::ORANGE)
             }
-            _ => help(play, mode),
+            _ => help(play, mode, language),
         }
     }
 
@@ -50,49 +51,48 @@ impl Caption {
 }
 
 /// It is the same before and after the first opening, so that a tap never has to repaint it.
-fn help(play: &Play, mode: InputMode) -> Caption {
-    let controls = match mode {
-        _ if play.is_demo() => "Demo: the solver is playing",
-        InputMode { keys: true, .. } => "Arrows move, Enter digs, F flags",
-        InputMode { flagging: true, .. } => "Tap to flag, hold to dig",
-        _ => "Tap to dig, hold to flag",
-    };
-    let pan = if mode.can_pan && !mode.keys && !play.is_demo() { ", drag to move" } else { "" };
-    let mut table = play.round.table();
-    table[..1].make_ascii_uppercase();
-    Caption::Help(format!("{table}  ·  {controls}{pan}"))
+fn help(play: &Play, mode: InputMode, language: Language) -> Caption {
+    let mut controls = language
+        .word(match mode {
+            _ if play.is_demo() => Word::MinesDemo,
+            InputMode { keys: true, .. } => Word::MinesKeys,
+            InputMode { flagging: true, .. } => Word::TapToFlag,
+            _ => Word::TapToDig,
+        })
+        .to_owned();
+    if mode.can_pan && !mode.keys && !play.is_demo() {
+        controls = language.fill(Word::AndDrag, &[&controls]);
+    }
+    let mut table = language.keys(&play.round.table());
+    if let Some(first) = table.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    Caption::Help(format!("{table}  ·  {controls}"))
 }
 
-fn advice(hint: &Hint, is_flagged: bool) -> Caption {
-    let (text, pointer) = match hint {
-        Hint::Start { .. } | Hint::Safe { .. } if is_flagged => {
-            ("The green cell is safe: your flag on it is wrong.".to_owned(), Pointer::Safe)
-        }
-        Hint::Start { .. } => ("The first dig is always safe. Try the green cell.".to_owned(), Pointer::Safe),
-        Hint::Safe { numbers, .. } => {
-            let proof = match numbers.len() {
-                0 => "count of mines proves",
-                1 => "yellow-framed number proves",
-                _ => "yellow-framed numbers prove",
-            };
-            (format!("The {proof} the green cell safe."), Pointer::Safe)
-        }
+fn advice(hint: &Hint, is_flagged: bool, language: Language) -> Caption {
+    let (word, pointer) = match hint {
+        Hint::Start { .. } | Hint::Safe { .. } if is_flagged => (Word::HintWrongFlag, Pointer::Safe),
+        Hint::Start { .. } => (Word::HintStart, Pointer::Safe),
+        Hint::Safe { numbers, .. } if numbers.is_empty() => (Word::HintByCount, Pointer::Safe),
+        Hint::Safe { numbers, .. } if numbers.len() == 1 => (Word::HintByNumber, Pointer::Safe),
+        Hint::Safe { .. } => (Word::HintByNumbers, Pointer::Safe),
         Hint::Guess { risk_percent, .. } => {
-            (format!("Nothing is certain. The best guess has a {risk_percent}% risk."), Pointer::Guess)
+            return Caption::Notice(language.fill(Word::HintGuess, &[risk_percent]), Pointer::Guess.color());
         }
-        Hint::Inexact { .. } => ("Too hard for exact odds. This is a rough guess.".to_owned(), Pointer::Guess),
+        Hint::Inexact { .. } => (Word::HintRough, Pointer::Guess),
     };
-    Caption::Notice(text, pointer.color())
+    Caption::Notice(language.word(word).to_owned(), pointer.color())
 }
 
-fn result(play: &Play, ending: Ending) -> Caption {
-    let (text, color) = match (ending, play.is_demo()) {
-        (Ending::Won, true) => ("The solver wins.", theme::GREEN),
-        (Ending::Won, false) if play.round.hinted => ("You win! A hinted game sets no record.", theme::GREEN),
-        (Ending::Won, false) => ("You win! Every safe cell is open.", theme::GREEN),
-        (_, true) => ("The solver had to guess, and hit a mine.", theme::RED),
-        (Ending::Mine, false) => ("You lose: that was a mine.", theme::RED),
-        (Ending::GaveUp, false) => ("You gave up. Here is the whole field.", theme::ORANGE),
+fn result(play: &Play, ending: Ending, language: Language) -> Caption {
+    let (word, color) = match (ending, play.is_demo()) {
+        (Ending::Won, true) => (Word::SolverWins, theme::GREEN),
+        (Ending::Won, false) if play.round.hinted => (Word::MinesWonHinted, theme::GREEN),
+        (Ending::Won, false) => (Word::MinesWon, theme::GREEN),
+        (_, true) => (Word::SolverHitMine, theme::RED),
+        (Ending::Mine, false) => (Word::MinesLost, theme::RED),
+        (Ending::GaveUp, false) => (Word::MinesGaveUp, theme::ORANGE),
     };
-    Caption::Notice(text.to_owned(), color)
+    Caption::Notice(language.word(word).to_owned(), color)
 }

@@ -3,6 +3,7 @@
 mod caption;
 mod painter;
 mod skin;
+mod stroke;
 mod tiles;
 mod viewport;
 
@@ -17,44 +18,33 @@ pub use self::tiles::draw_card;
 use self::caption::{Caption, InputMode};
 use self::painter::{Cells, Painter, Ring, Scene};
 use self::skin::Part;
+use self::stroke::{Gesture, Press, Stroke};
 use self::viewport::Viewport;
 use super::grid::Cell;
 use super::play::{Beat, Play};
 use super::rules::{Status, Tile};
 use super::solver::{Hint, Move};
-use crate::arcade::game::{Repaint, Sound};
+use crate::arcade::game::{Frame, Repaint, Sound};
 use crate::ui::{Layout, Shown, Sides};
 
 /// A hold takes ten beats. Its ring waits for four, so that an ordinary tap never pays for it.
-const HOLD_BEAT: u32 = 30;
+const HOLD_BEATS: u32 = 10;
 const RING_FIRST_BEAT: usize = 4;
 const RING_LAST_BEAT: usize = 9;
 const BANNER_TIME: Duration = Duration::from_secs(2);
-
-/// A finger on the field.
-#[derive(Clone, Copy)]
-struct Stroke {
-    /// From the finger to the field's corner, which a drag keeps.
-    grip: Point,
-    press: Option<Press>,
-}
-
-/// A finger that may yet tap or hold a cell, or has just held it.
-#[derive(Clone, Copy)]
-struct Press {
-    cell: Cell,
-    beat: Beat,
-    is_held: bool,
-}
 
 pub struct Screen {
     skin: Skin,
     viewport: Viewport,
     zoom_wanted: bool,
-    flagging: bool,
+    /// The Flag tool is chosen.
+    pub flagging: bool,
+    hold_time: Duration,
+    /// What the present hold has done, or will do when the finger lifts.
+    held_move: Option<Move>,
     keys: bool,
     stroke: Option<Stroke>,
-    /// Whether the start's banner, and the end's, has been waved away.
+    /// Whether the start's banner, and the end's, has been dismissed.
     banners_seen: [bool; 2],
     painter: Painter,
     caption_of: Shown<(u32, InputMode)>,
@@ -70,6 +60,8 @@ impl Screen {
             viewport: Viewport::new(layout, play.round.field.size(), false, play.round.cursor),
             zoom_wanted: false,
             flagging: false,
+            hold_time: Duration::from_millis(300),
+            held_move: None,
             keys: false,
             stroke: None,
             banners_seen: [false; 2],
@@ -80,17 +72,13 @@ impl Screen {
     }
 
     pub fn begin(&mut self, play: &Play) {
-        (self.flagging, self.banners_seen[1]) = (false, false);
+        self.banners_seen[1] = false;
         self.lay_out(self.viewport.layout, play);
         self.forget();
     }
 
     pub fn swap_tool(&mut self) {
         (self.flagging, self.keys) = (!self.flagging, false);
-    }
-
-    pub fn is_flagging(&self) -> bool {
-        self.flagging
     }
 
     /// Zooms in on the last move, or out again.
@@ -127,54 +115,60 @@ impl Screen {
     /// Pans to the cursor, and as far as there is room, to the numbers that prove a hint there.
     pub fn bring_into_view(&mut self, play: &Play) {
         if let Some(Hint::Safe { numbers, .. }) = play.hint().filter(|hint| hint.cell() == play.round.cursor) {
-            numbers.iter().for_each(|&number| self.viewport.reveal(number));
+            for &number in numbers {
+                self.viewport.reveal(number);
+            }
         }
         self.viewport.reveal(play.round.cursor);
     }
 
     pub fn touch(&mut self, event: TouchEvent, play: &mut Play, now: Duration) -> Option<Sound> {
-        if let TouchEvent::Down(at) = event {
-            self.dismiss_banner(play);
-            self.keys = false;
-            let cell = self.viewport.cell_at(at).filter(|_| play.ending.is_none());
-            let press = cell.map(|cell| Press { cell, beat: Beat { since: now, millis: HOLD_BEAT }, is_held: false });
-            self.stroke = Some(Stroke { grip: self.viewport.origin - at, press });
-        }
-        let stroke = self.stroke.as_mut()?;
         match event {
-            TouchEvent::Tap(_) => {
-                let cell = stroke.press.take()?.cell;
-                return play.make(move_for(play, cell, self.flagging), now);
+            TouchEvent::Down(_) => {
+                self.dismiss_banner(play);
+                (self.keys, self.held_move) = (false, None);
             }
-            TouchEvent::Hold(_) => {
-                let press = stroke.press.take()?;
-                let step = move_for(play, press.cell, !self.flagging);
-                stroke.press = has_ring(play, press.cell, self.flagging).then_some(Press { is_held: true, ..press });
-                return play.make(step, now);
-            }
-            TouchEvent::Drag { at, .. } => {
-                self.viewport.pan_to(at + stroke.grip);
-                // A drag that starts slowly has passed for a hold, whose flag was not meant.
-                let held = stroke.press.take().filter(|press| press.is_held && self.viewport.can_pan())?;
-                play.make(Move::Flag(held.cell), now);
-            }
-            TouchEvent::Move(at) if play.ending.is_some() => self.viewport.pan_to(at + stroke.grip),
-            TouchEvent::Up(_) | TouchEvent::Cancel | TouchEvent::Unplugged => self.stroke = None,
+            TouchEvent::RightClick(at) => return play.make(Move::Flag(self.viewport.cell_at(at)?), now),
             _ => {}
         }
-        None
+        // Where the field can pan, a hold may be the slow start of a pan. A flag can be taken back, but digging waits.
+        let digs_on_lift = self.viewport.can_pan();
+        let step = match Stroke::follow(&mut self.stroke, event, &mut self.viewport, play.ending.is_none(), now)? {
+            Gesture::Tap(cell) => move_for(play, cell, self.flagging),
+            Gesture::Hold(cell) => {
+                let step = move_for(play, cell, !self.flagging);
+                let waits = digs_on_lift && matches!(step, Move::Open(_));
+                self.held_move = (waits || has_ring(play, cell, self.flagging)).then_some(step);
+                if waits {
+                    return None;
+                }
+                step
+            }
+            Gesture::HoldEnded(_) => match self.held_move? {
+                step @ Move::Open(_) if digs_on_lift => step,
+                _ => return None,
+            },
+            Gesture::HoldCancelled => match self.held_move? {
+                step @ Move::Flag(_) => step,
+                Move::Open(_) => return None,
+            },
+        };
+        play.make(step, now)
     }
 
     pub fn deadline(&self, play: &Play, now: Duration) -> Option<Duration> {
         let growing = self.press(play).filter(|press| !press.is_held && has_ring(play, press.cell, self.flagging));
-        let ring = growing.and_then(|Press { beat, .. }| {
+        let ring = growing.and_then(|press| {
+            let beat = self.beat(press.since);
             let next = (beat.count(now) + 1).max(RING_FIRST_BEAT);
-            (next <= RING_LAST_BEAT).then(|| beat.since + Duration::from_millis(HOLD_BEAT.into()) * next as u32)
+            (next <= RING_LAST_BEAT).then(|| beat.since + Duration::from_millis(beat.millis.into()) * next as u32)
         });
         ring.or(self.banner(play, now).map(|_| play.changed_at + BANNER_TIME))
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, play: &Play, repaint: Repaint, now: Duration) {
+    pub fn draw(&mut self, canvas: &mut Canvas, play: &Play, frame: Frame) {
+        let Frame { repaint, now, language, hold_time } = frame;
+        self.hold_time = hold_time;
         if canvas.size() != self.viewport.layout.screen.size {
             self.lay_out(Layout::of(canvas.size()), play);
             let margin = self.viewport.layout.px(24);
@@ -196,7 +190,7 @@ impl Screen {
 
         let mode = InputMode { keys: self.keys, flagging: self.flagging, can_pan: self.viewport.can_pan() };
         if self.caption_of.update((play.revision, mode)).is_some()
-            && let Some(caption) = self.caption.update(Caption::of(play, mode))
+            && let Some(caption) = self.caption.update(Caption::of(play, mode, language))
         {
             caption.draw(canvas, self.viewport.caption(), self.viewport.layout);
         }
@@ -213,15 +207,19 @@ impl Screen {
     }
 
     fn press(&self, play: &Play) -> Option<Press> {
-        self.stroke?.press.filter(|_| play.ending.is_none())
+        if play.ending.is_some() { None } else { self.stroke?.press }
+    }
+
+    fn beat(&self, since: Duration) -> Beat {
+        Beat { since, millis: (self.hold_time / HOLD_BEATS).subsec_millis() }
     }
 
     fn ring(&self, play: &Play, now: Duration) -> Option<Ring> {
-        let Press { cell, beat, is_held } = self.press(play)?;
+        let Press { cell, since, is_held } = self.press(play)?;
         if is_held {
-            return Some(Ring { cell, percent: 100 });
+            return self.held_move.map(|_| Ring { cell, percent: 100 });
         }
-        let grown = beat.count(now).min(RING_LAST_BEAT).checked_sub(RING_FIRST_BEAT)? + 1;
+        let grown = self.beat(since).count(now).min(RING_LAST_BEAT).checked_sub(RING_FIRST_BEAT)? + 1;
         let percent = (100 * grown / (RING_LAST_BEAT - RING_FIRST_BEAT + 2)) as u32;
         has_ring(play, cell, self.flagging).then_some(Ring { cell, percent })
     }

@@ -12,6 +12,7 @@ use achro_devices::{BoardKind, Device, DotFrame};
 use crossbeam_channel::{Receiver, Sender};
 use serde_json::Value;
 
+use crate::arcade::{self, Config};
 use crate::games;
 use crate::random::Random;
 use crate::session::{Key, Message, Options, Outbox, Session};
@@ -68,7 +69,7 @@ impl Storm {
             _ if kit.kind() == BoardKind::AchroEm => self.strike_switches(kit),
             _ => self.strike_screen(kit),
         }
-        if self.random.below(4) == 0 {
+        if self.random.below(2) == 0 {
             self.send(Message::Report(self.reports.0.clone()));
         }
     }
@@ -80,7 +81,7 @@ impl Storm {
             }
             1..6 => (0..9).for_each(|switch| kit.release(switch)),
             6..10 => kit.hold(self.pick(&[1, 3, 4, 5, 8])),
-            10 => kit.press(6),
+            10..12 => kit.press(6),
             _ => kit.press(self.pick(&[0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 5, 5, 7, 8])),
         }
     }
@@ -150,7 +151,8 @@ fn weather(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
         (state.outbox, state.broke_essential) = (Some(outbox), false);
         drop(state);
 
-        let played = super::run(&mut session, Store::open(Some(data.path().into())), false, None);
+        let config = Config { games: games::ALL, ..Config::default() };
+        let played = arcade::run(&mut session, &config, Store::open(Some(data.path().into())), None);
         assert_eq!(kit.faults(), []);
         if !storm.lock().unwrap().broke_essential {
             assert_eq!(played, Ok(()));
@@ -164,7 +166,7 @@ fn weather(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
 }
 
 fn check(kits: &[MockKit]) {
-    let (seed, events) = (setting("ACHRO_STORM_SEED", 1), setting("ACHRO_STORM_EVENTS", 4000) / kits.len() as u64);
+    let (seed, events) = (setting("ACHRO_STORM_SEED", 1), setting("ACHRO_STORM_EVENTS", 6000) / kits.len() as u64);
     let seen: BTreeSet<_> = (seed..).zip(kits).flat_map(|(seed, kit)| weather(kit.clone(), seed, events)).collect();
     for kind in games::ALL {
         for status in ["ready", "playing", "paused"] {

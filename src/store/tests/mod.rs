@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use proptest::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
 use super::Record::{Millis, Score};
@@ -16,6 +16,8 @@ use super::*;
 thread_local! {
     pub static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
+
+mod saves;
 
 const FILES: [&str; 3] = ["saves.json", "scores.json", "settings.json"];
 
@@ -45,35 +47,51 @@ fn listing(dir: impl AsRef<Path>) -> Vec<String> {
     names
 }
 
+fn saved(state: Value) -> SavedGame {
+    SavedGame { summary: String::new(), state, seen: false }
+}
+
+fn state(store: &mut Store, game: &str, slot: Slot) -> Option<Value> {
+    store.load(game, slot).map(|(saved, _)| saved.state)
+}
+
 fn names(store: &mut Store) -> Vec<String> {
     store.saves().into_iter().filter_map(|save| save.name).collect()
 }
 
-/// Writes to each file, and returns whether the save was stored.
+/// Writes to each file, and returns whether all was stored.
 fn play(store: &mut Store) -> bool {
     store.set_setting("colour", "green");
     store.submit("new", "easy", Score(7));
-    store.save("new", Auto, "seven", json!([7, 0.1]))
+    store.save_unfinished("new", &saved(json!([7, 0.1])), None);
+    !store.has_failed()
 }
 
 fn assert_played(store: &mut Store) {
     assert_eq!(store.setting("colour").as_deref(), Some("green"));
     assert_eq!(store.best("new", "easy"), Some(Score(7)));
-    assert_eq!(store.load("new", Auto), Some(json!([7, 0.1])));
+    assert_eq!(state(store, "new", Auto), Some(json!([7, 0.1])));
 }
 
 fn assert_sample(store: &mut Store) {
     assert_eq!(store.setting("sound").as_deref(), Some("off"));
     assert_eq!(store.best("mines", "expert"), Some(Millis(98_350)));
     assert_eq!(store.best("snake", "7x10"), Some(Score(41)));
-    assert_eq!(store.load("sample", Named("점심/lunch")), Some(json!({"moves": [4, 1, 7]})));
-    assert_eq!(store.load("sample", Auto), Some(json!({"moves": [2]})));
+    assert_eq!(state(store, "sample", Named("점심/lunch")), Some(json!({"moves": [4, 1, 7]})));
+    assert_eq!(state(store, "sample", Auto), Some(json!({"moves": [2]})));
 }
 
 #[track_caller]
 fn assert_one_warning(part: &str) {
     let warnings = WARNINGS.take();
     assert!(matches!(&warnings[..], [only] if only.contains(part)), "{warnings:?}");
+}
+
+#[track_caller]
+fn assert_a_warning_for_each_file(part: &str) {
+    let warnings = WARNINGS.take();
+    let counts = FILES.map(|name| warnings.iter().filter(|line| line.contains(name) && line.contains(part)).count());
+    assert_eq!((counts, warnings.len()), ([1; 3], 3), "{warnings:?}");
 }
 
 #[test]
@@ -112,7 +130,7 @@ fn a_store_without_a_folder_remembers() {
 fn nothing_is_made_before_the_first_write() {
     let dir = tempdir().unwrap();
     let mut store = open(dir.path().join("a/b"));
-    assert_eq!((store.setting("a"), store.best("a", "b"), store.load("a", Auto)), (None, None, None));
+    assert_eq!((store.setting("a"), store.best("a", "b"), state(&mut store, "a", Auto)), (None, None, None));
     assert!(!store.delete("a", Auto));
     store.reject("a", Auto);
     assert!(listing(&dir).is_empty());
@@ -123,9 +141,10 @@ fn nothing_is_made_before_the_first_write() {
 #[test]
 fn a_table_keeps_its_ten_best() {
     let mut store = Store::open(None);
-    assert_eq!([5, 9, 9, 2].map(|n| store.submit("a", "score", Score(n))), [true, true, false, false]);
-    assert_eq!([5, 9, 2, 2].map(|n| store.submit("a", "time", Millis(n))), [true, false, true, false]);
-    assert!((10..30).all(|n| store.submit("a", "score", Score(n))));
+    assert_eq!([5, 9, 9, 2].map(|n| store.submit("a", "score", Score(n))), [1, 1, 2, 4].map(Some));
+    assert_eq!([5, 9, 2, 2].map(|n| store.submit("a", "time", Millis(n))), [1, 2, 1, 2].map(Some));
+    assert!((10..30).all(|n| store.submit("a", "score", Score(n)) == Some(1)));
+    assert_eq!(store.submit("a", "score", Score(20)), None);
     assert!(store.tables()[0].records().eq((20..30).rev().map(Score)));
     assert_eq!(format!("{} {}", Score(1200), Millis(12_399)), "1200 12.3 s");
 }
@@ -134,7 +153,7 @@ fn a_table_keeps_its_ten_best() {
 fn records_out_of_order_are_ranked() {
     let dir = folder_of(|name| sample_file(name).replace("[41,12,3]", "[3,41,12]").into());
     assert_eq!(open(&dir).best("snake", "7x10"), Some(Score(41)));
-    assert!(!open(&dir).submit("snake", "7x10", Score(40)));
+    assert_eq!(open(&dir).submit("snake", "7x10", Score(40)), Some(2));
 }
 
 #[test]
@@ -144,12 +163,12 @@ fn a_name_is_only_text() {
     let odd = ["../x", "/etc/x", "CON", "a", "A", "a.", "", "null", "\0\n\"\\", "💣", &long];
     let mut store = open(dir.path().join("data"));
     for name in odd {
-        assert!(store.save("g", Named(name), name, json!(name)));
+        assert!(store.save("g", name, &saved(json!(name))));
     }
     let mut store = open(dir.path().join("data"));
     assert_eq!(names(&mut store), odd);
-    assert!(odd.iter().all(|&name| store.load("g", Named(name)) == Some(json!(name))));
-    assert_eq!((store.load("g", Auto), store.load("other", Named("a"))), (None, None));
+    assert!(odd.iter().all(|&name| state(&mut store, "g", Named(name)) == Some(json!(name))));
+    assert_eq!((state(&mut store, "g", Auto), state(&mut store, "other", Named("a"))), (None, None));
     assert_eq!(listing(&dir), ["data"]);
     assert_eq!(listing(dir.path().join("data")), ["saves.json"]);
 }
@@ -158,7 +177,7 @@ fn a_name_is_only_text() {
 fn saves_keep_their_order_whatever_the_clock_says() {
     let dir = tempdir().unwrap();
     for (name, year) in [("b", 90), ("c", 0), ("a", 40), ("b", 1)] {
-        open(&dir).save("g", Named(name), "", json!(year));
+        open(&dir).save("g", name, &saved(json!(year)));
         let time = SystemTime::UNIX_EPOCH + Duration::from_secs(year * 365 * 86_400);
         File::open(dir.path().join("saves.json")).unwrap().set_modified(time).unwrap();
     }
@@ -175,7 +194,7 @@ fn running_copies_lose_no_record() {
             scope.spawn(move || {
                 for n in (0..4).map(|round| round * 3 + copy) {
                     store.submit("g", "shared", Score(n));
-                    store.save("g", Named(&n.to_string()), "", json!(n));
+                    store.save("g", &n.to_string(), &saved(json!(n)));
                 }
             });
         }
@@ -197,16 +216,18 @@ fn a_stuck_copy_delays_records_but_loses_none() {
     drop(store);
     assert_played(&mut open(&dir));
     assert_sample(&mut open(&dir));
-    assert_one_warning("locked");
+    assert_a_warning_for_each_file("locked");
 }
 
 #[test]
 fn kill_9_leaves_a_whole_save() {
     const CHILD_DIR: &str = "ACHRO_TEST_SAVE_FOR_EVER";
-    let state = |round: u64| json!([round, round.to_string().repeat(20_000)]);
+    let state_in = |round: u64| json!([round, round.to_string().repeat(20_000)]);
     if let Some(dir) = std::env::var_os(CHILD_DIR) {
         for round in 0..10_000 {
-            open(&dir).save("g", Auto, "", state(round));
+            let mut store = open(&dir);
+            let continues = store.load("g", Auto).and_then(|(_, id)| id);
+            store.save_unfinished("g", &saved(state_in(round)), continues);
             crate::failure::say("saved").unwrap();
         }
         return;
@@ -224,8 +245,8 @@ fn kill_9_leaves_a_whole_save() {
         std::thread::sleep(Duration::from_micros(delay * 700));
         child.kill().unwrap();
         child.wait().unwrap();
-        let loaded = open(&dir).load("g", Auto).unwrap();
-        assert_eq!(loaded, state(loaded[0].as_u64().unwrap()));
+        let loaded = state(&mut open(&dir), "g", Auto).unwrap();
+        assert_eq!(loaded, state_in(loaded[0].as_u64().unwrap()));
         assert_sample(&mut open(&dir));
     }
 }
@@ -246,7 +267,7 @@ fn each_damaged_file_is_set_aside_under_a_name_of_its_own() {
         [b"", &[0; 512], b"\xFF\x80", b"{\"version\": 1, \"ent", b"{\"version\":1,\"entries\":[4]}"];
     for bytes in damaged {
         fs::write(dir.path().join("scores.json"), bytes).unwrap();
-        assert!(open(&dir).submit("g", "t", Score(1)));
+        assert_eq!(open(&dir).submit("g", "t", Score(1)), Some(1));
         assert_eq!(open(&dir).best("g", "t"), Some(Score(1)));
         assert_one_warning("set aside");
     }
@@ -260,8 +281,8 @@ fn a_rejected_save_is_set_aside_and_the_others_stay() {
     let dir = sample();
     open(&dir).reject("sample", Auto);
     assert_one_warning("saves.json.damaged-1");
-    assert_eq!(open(&dir).load("sample", Auto), None);
-    assert!(open(&dir).load("sample", Named("점심/lunch")).is_some());
+    assert_eq!(state(&mut open(&dir), "sample", Auto), None);
+    assert!(state(&mut open(&dir), "sample", Named("점심/lunch")).is_some());
     assert_eq!(fs::read_to_string(dir.path().join("saves.json.damaged-1")).unwrap(), sample_file("saves.json"));
 }
 
@@ -274,7 +295,7 @@ fn newer_and_oversized_files_are_left_untouched() {
         assert!(!play(&mut store));
         assert_played(&mut store);
         drop(store);
-        assert_one_warning(cause);
+        assert_a_warning_for_each_file(cause);
         assert_eq!(listing(&dir), FILES);
         assert!(FILES.iter().all(|name| fs::read(dir.path().join(name)).unwrap() == bytes));
     }
@@ -284,23 +305,23 @@ fn newer_and_oversized_files_are_left_untouched() {
 fn an_oversized_save_is_refused_and_blocks_nothing() {
     let dir = sample();
     let mut store = open(&dir);
-    assert!(!store.save("sample", Auto, "", json!("x".repeat(directory::LIMIT))));
+    assert!(!store.save("sample", "big", &saved(json!("x".repeat(directory::LIMIT)))));
     assert_one_warning("4 MiB");
     assert!(play(&mut store));
     assert_sample(&mut open(&dir));
 }
 
 #[test]
-fn a_folder_that_cannot_be_made_gives_one_warning() {
+fn a_folder_that_cannot_be_made_is_warned_of() {
     let mut store = open("/dev/null/achro");
     assert!(!play(&mut store));
     assert_played(&mut store);
     drop(store);
-    assert_one_warning("/dev/null/achro");
+    assert_a_warning_for_each_file("/dev/null/achro");
 }
 
 #[test]
-fn refused_writes_give_one_warning_and_are_made_up_for() {
+fn refused_writes_are_warned_of_and_tried_again() {
     let dir = sample();
     // Unlike permission bits, a folder in the draft's place stops root too.
     let drafts = FILES.map(|name| dir.path().join(name).with_extension("tmp"));
@@ -312,9 +333,9 @@ fn refused_writes_give_one_warning_and_are_made_up_for() {
     assert_eq!(open(&dir).best("new", "easy"), None);
 
     drafts.iter().for_each(|draft| fs::remove_dir(draft).unwrap());
-    assert!(store.submit("new", "hard", Score(1)));
+    assert_eq!(store.submit("new", "hard", Score(1)), Some(1));
     assert_eq!(open(&dir).best("new", "easy"), Some(Score(7)));
-    assert_one_warning("--data-dir");
+    assert_a_warning_for_each_file("--data-dir");
 }
 
 /// Reads `bytes` as each of the files: either they are accepted, or they are still there, unchanged.
@@ -323,7 +344,7 @@ fn assert_never_destroyed(bytes: &[u8]) {
     let mut store = open(&dir);
     store.setting("sound");
     store.tables();
-    store.load("sample", Auto);
+    state(&mut store, "sample", Auto);
     for name in FILES {
         let kept = [name.to_owned(), format!("{name}.damaged-1")].map(|name| fs::read(dir.path().join(name)).ok());
         assert!(kept.contains(&Some(bytes.to_vec())));

@@ -1,0 +1,65 @@
+//! The link between a game in progress and its saves, for the arcade and for the text prompt.
+
+use serde_json::Value;
+
+use super::game::RestoreError;
+use crate::store::{SaveId, SavedGame, Slot, Store};
+
+#[derive(Debug, Clone)]
+pub struct SaveKeeper {
+    game: &'static str,
+    /// The automatic save that the game was resumed from.
+    continues: Option<SaveId>,
+    /// The player saw the game's hidden part after it was saved.
+    seen: bool,
+}
+
+impl SaveKeeper {
+    /// For a new game.
+    pub fn new(game: &'static str) -> Self {
+        Self { game, continues: None, seen: false }
+    }
+
+    /// Hands a save to `restore`. A save that it finds damaged is set aside.
+    pub fn resume(
+        game: &'static str,
+        slot: Slot,
+        store: &mut Store,
+        restore: &mut dyn FnMut(Value) -> Result<(), RestoreError>,
+    ) -> Result<Self, RestoreError> {
+        let (saved, continues) = store.load(game, slot).ok_or(RestoreError::Missing)?;
+        let restored = restore(saved.state);
+        if restored == Err(RestoreError::Damaged) {
+            store.reject(game, slot);
+        }
+        restored.map(|()| Self { game, continues, seen: saved.seen })
+    }
+
+    pub fn continues(&self) -> Option<SaveId> {
+        self.continues
+    }
+
+    /// Whether the player knew the game's hidden part, so that it sets no record.
+    pub fn is_seen(&self) -> bool {
+        self.seen
+    }
+
+    pub fn save_as(&self, name: &str, summary: String, state: Value, store: &mut Store) -> bool {
+        store.save(self.game, name, &SavedGame { summary, state, seen: self.seen })
+    }
+
+    pub fn save_unfinished(&self, summary: String, state: Value, store: &mut Store) {
+        store.save_unfinished(self.game, &SavedGame { summary, state, seen: self.seen }, self.continues);
+    }
+
+    pub fn save_displaced(&self, summary: String, state: Value, store: &mut Store) {
+        store.save_displaced(self.game, &SavedGame { summary, state, seen: self.seen }, self.continues);
+    }
+
+    /// The game has ended, or the player has chosen to end it.
+    pub fn forget(&mut self, store: &mut Store) {
+        if let Some(id) = self.continues.take() {
+            store.forget(id);
+        }
+    }
+}
