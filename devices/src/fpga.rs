@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::backend::{Access, Backend, Entry, Node, Rest};
+use crate::backend::{Access, Backend, Entry, Node, Stop};
 use crate::{Device, Error, ErrorKind, Result};
 
 const SETUP: &str = "Run `sudo achro setup`.";
@@ -124,7 +124,7 @@ struct Port {
 impl Output {
     pub fn open(backend: &Backend, device: Device) -> Result<Self> {
         let driver = &DRIVERS[device as usize];
-        Ok(Self { port: backend.keep(Port { node: driver.open(backend)?, driver }), shown: Vec::new() })
+        Ok(Self { port: backend.register(Port { node: driver.open(backend)?, driver }), shown: Vec::new() })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
@@ -147,7 +147,7 @@ impl Drop for Output {
         // Closing resets nothing. After a failed write the state is unknown, so only a known "off" is left alone.
         if self.shown.first() != Some(&0) {
             let _ = self.backend().unless_stopped(|| {
-                self.port.rest(false);
+                self.port.stop(false);
                 Ok(())
             });
         }
@@ -160,8 +160,8 @@ impl Port {
     }
 }
 
-impl Rest for Port {
-    fn rest(&self, blank: bool) {
+impl Stop for Port {
+    fn stop(&self, blank: bool) {
         let idle = match self.driver.device {
             Device::Buzzer | Device::Motor => 0,
             _ if !blank => return,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::backend::{Access, Argument, Backend, Node, Rest, abi};
+use crate::backend::{Access, Argument, Backend, Node, Stop, abi};
 use crate::{Error, ErrorKind, Result};
 
 const REMEDY: &str = "Load the kit's LED and buzzer driver, or your course's module, with insmod.";
@@ -46,7 +46,7 @@ pub(crate) struct Line {
 
 impl Toggle {
     pub fn new(line: Line) -> Self {
-        Self { line: line.node.backend.clone().keep(line), on: None }
+        Self { line: line.node.backend.clone().register(line), on: None }
     }
 
     pub fn set(&mut self, on: bool) -> Result<()> {
@@ -136,8 +136,8 @@ impl Line {
     }
 }
 
-impl Rest for Line {
-    fn rest(&self, blank: bool) {
+impl Stop for Line {
+    fn stop(&self, blank: bool) {
         if blank || self.sounds {
             let _ = self.set(false);
         }

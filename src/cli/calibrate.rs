@@ -47,7 +47,7 @@ fn cannot_save(error: Error) -> Failure {
     }
 }
 
-/// None if the person left. The result is in the display's own coordinates, so it holds in every orientation.
+/// None if the user quit. The result is in the display's own coordinates, so it holds in every orientation.
 fn measure(
     session: &Session,
     board: &Board,

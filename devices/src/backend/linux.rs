@@ -24,8 +24,8 @@ use nix::unistd;
 use super::{Access, Argument, Entry, Fd, Memory, Os};
 use crate::lock;
 
-/// Longer than the longest transfer on a slow bus; a stopped program that holds the lock delays others no more.
-const BUS_PATIENCE_MS: u32 = 250;
+/// Longer than the longest transfer on a slow bus; so a stopped program that holds the lock cannot block others.
+const BUS_TIMEOUT_MS: u32 = 250;
 const TEXT_FILE_LIMIT: u64 = 1 << 20;
 const MODULE_LIMIT: u64 = 16 << 20;
 const EVERYONE: u32 = 0o666;
@@ -76,7 +76,7 @@ fn read_start(path: &str, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn uninterrupted<T>(mut call: impl FnMut() -> nix::Result<T>) -> io::Result<T> {
+fn retry_if_interrupted<T>(mut call: impl FnMut() -> nix::Result<T>) -> io::Result<T> {
     loop {
         match call() {
             Err(Errno::EINTR) => {}
@@ -93,7 +93,7 @@ impl Os for Linux {
             Access::ReadWrite => OFlag::O_RDWR,
         };
         let flags = mode | OFlag::O_CLOEXEC | OFlag::O_NONBLOCK | OFlag::O_NOCTTY;
-        Ok(uninterrupted(|| fcntl::open(path, flags, Mode::empty()))?.into_raw_fd())
+        Ok(retry_if_interrupted(|| fcntl::open(path, flags, Mode::empty()))?.into_raw_fd())
     }
 
     fn close(&self, fd: Fd) {
@@ -101,11 +101,11 @@ impl Os for Linux {
     }
 
     fn read(&self, fd: Fd, bytes: &mut [u8]) -> io::Result<usize> {
-        uninterrupted(|| unistd::read(borrow(fd), bytes))
+        retry_if_interrupted(|| unistd::read(borrow(fd), bytes))
     }
 
     fn write(&self, fd: Fd, bytes: &[u8]) -> io::Result<usize> {
-        uninterrupted(|| unistd::write(borrow(fd), bytes))
+        retry_if_interrupted(|| unistd::write(borrow(fd), bytes))
     }
 
     fn ioctl(&self, fd: Fd, request: u32, argument: Argument) -> io::Result<()> {
@@ -115,7 +115,7 @@ impl Os for Linux {
         };
         // SAFETY: the requests are those of `abi`. Each takes a plain value, or a buffer whose length is in the
         // request or fixed in `abi` at that of the kernel's structure. The kernel copies bytes, so any alignment does.
-        uninterrupted(|| Errno::result(unsafe { libc::ioctl(fd, request as _, value) })).map(drop)
+        retry_if_interrupted(|| Errno::result(unsafe { libc::ioctl(fd, request as _, value) })).map(drop)
     }
 
     fn map(&self, fd: Fd, length: usize) -> io::Result<Box<dyn Memory>> {
@@ -219,7 +219,7 @@ impl Os for Linux {
     fn with_bus(&self, transfer: &mut dyn FnMut()) {
         let bus = lock(&self.bus);
         let Some(file) = &*bus else { return transfer() };
-        for _ in 0..BUS_PATIENCE_MS {
+        for _ in 0..BUS_TIMEOUT_MS {
             match file.try_lock() {
                 Err(fs::TryLockError::WouldBlock) => self.sleep(Duration::from_millis(1)),
                 _ => break,

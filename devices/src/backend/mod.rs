@@ -111,9 +111,9 @@ pub(crate) trait Os: Send + Sync {
 }
 
 /// An open output that can put its device in a safe state.
-pub(crate) trait Rest: Send + Sync {
+pub(crate) trait Stop: Send + Sync {
     /// Stops whatever must not outlive the program, and with `blank` also clears what it shows.
-    fn rest(&self, blank: bool);
+    fn stop(&self, blank: bool);
 }
 
 /// The system under a [`Board`](crate::Board): Linux itself, or a mock kit.
@@ -125,7 +125,7 @@ struct Shared {
     /// Held for each write, so that none follows those of `stop`.
     output: Mutex<()>,
     stopped: AtomicBool,
-    outputs: Mutex<Vec<Weak<dyn Rest>>>,
+    outputs: Mutex<Vec<Weak<dyn Stop>>>,
     /// The files whose input ends a `wait`.
     watched: Mutex<Vec<Arc<Descriptor>>>,
 }
@@ -182,11 +182,11 @@ impl Backend {
     }
 
     /// Registers `output`, so that `stop` reaches it for as long as it lives.
-    pub(crate) fn keep<T: Rest + 'static>(&self, output: T) -> Arc<T> {
+    pub(crate) fn register<T: Stop + 'static>(&self, output: T) -> Arc<T> {
         let output = Arc::new(output);
         let mut outputs = lock(&self.0.outputs);
         outputs.retain(|other| other.strong_count() > 0);
-        outputs.push(Arc::downgrade(&output) as Weak<dyn Rest>);
+        outputs.push(Arc::downgrade(&output) as Weak<dyn Stop>);
         output
     }
 
@@ -203,10 +203,10 @@ impl Backend {
         // A thread that panicked in the middle of a write still holds the lock.
         let _writing =
             if std::thread::panicking() { self.0.output.try_lock().ok() } else { Some(lock(&self.0.output)) };
-        // Only now: a thread whose own "off" was skipped any earlier could end the program before this one writes it.
+        // Set this only with the lock held. Otherwise a thread could skip its own "off" and exit before we write it.
         self.0.stopped.store(true, Ordering::Relaxed);
         for output in outputs.iter().filter_map(Weak::upgrade) {
-            output.rest(blank);
+            output.stop(blank);
         }
     }
 }

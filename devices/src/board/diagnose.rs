@@ -51,7 +51,9 @@ impl Diagnosis {
     }
 
     fn number(&mut self, name: &'static str, number: impl TryInto<i64>) {
-        self.details.extend(number.try_into().ok().map(|number| (name, Detail::Number(number))));
+        if let Ok(number) = number.try_into() {
+            self.details.push((name, Detail::Number(number)));
+        }
     }
 
     fn text(&mut self, name: &'static str, text: &str) {
@@ -82,7 +84,7 @@ impl Board {
             };
             found.error = examined.err();
             let is_busy = found.error.as_ref().is_some_and(|error| error.kind() == ErrorKind::Busy);
-            if let Some((id, name)) = is_busy.then(|| self.backend.os().holder(&found.path)).flatten() {
+            if is_busy && let Some((id, name)) = self.backend.os().holder(&found.path) {
                 found.number("pid", id);
                 found.text("process", &name);
             }

@@ -82,7 +82,7 @@ struct Setup<'a> {
 impl<'a> Setup<'a> {
     fn new(backend: &'a Backend, modules: Option<&str>) -> Self {
         let release = backend.kernel_release();
-        // Unasked, root does not load what lies below the current folder, which may be /tmp or /home.
+        // By default root does not search below the current directory, which may be /tmp or /home.
         let (folders, depth) = match modules {
             Some(folder) => (vec![folder.to_owned()], DEPTH),
             None => (vec![".".into(), "/usr/local/lib/achro".into(), format!("/lib/modules/{release}/extra")], 0),
@@ -157,8 +157,8 @@ impl<'a> Setup<'a> {
     fn refusal(&self, path: &str, major: Option<u32>, cause: &io::Error) -> String {
         let release = &self.release;
         let rebuild = "Build the modules against this kernel's headers, or start the kernel that they were built for.";
-        let rival = loaded_drivers(self.backend).into_iter().find(|&(other, _)| Some(other) == major);
-        match (cause.raw_os_error(), self.built_for(path), rival) {
+        let major_owner = loaded_drivers(self.backend).into_iter().find(|&(other, _)| Some(other) == major);
+        match (cause.raw_os_error(), self.built_for(path), major_owner) {
             (Some(libc::ENOEXEC | libc::EINVAL), Some(other), _) if other != *release => {
                 format!("was built for Linux {other}, but this kernel is {release}.\n{rebuild}")
             }

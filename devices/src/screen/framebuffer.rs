@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::geometry::Geometry;
 use super::{CONSOLE, Orientation, Screen, open_node, pointer};
 use crate::backend::abi::{self, var};
-use crate::backend::{Access, Argument, Backend, Memory, Node, Rest};
+use crate::backend::{Access, Argument, Backend, Memory, Node, Stop};
 use crate::draw::{Canvas, Picture, Point, Rectangle, Size, to_pixel};
 use crate::{Error, Result};
 
@@ -49,7 +49,7 @@ impl Framebuffer {
             hidden_page: (mapped_pages == 2).then_some(usize::from(geometry.top_line == 0)),
             turned_row: Vec::new(),
             packed_row: Vec::new(),
-            display: backend.keep(Display {
+            display: backend.register(Display {
                 node,
                 geometry,
                 memory,
@@ -203,7 +203,7 @@ impl Screen for Framebuffer {
 
 impl Drop for Framebuffer {
     fn drop(&mut self) {
-        self.display.rest(false);
+        self.display.stop(false);
     }
 }
 
@@ -227,8 +227,8 @@ impl Display {
     }
 }
 
-impl Rest for Display {
-    fn rest(&self, blank: bool) {
+impl Stop for Display {
+    fn stop(&self, blank: bool) {
         if blank {
             self.blank();
         }

@@ -30,7 +30,7 @@ struct Stroke {
     /// By the backend's clock, since a still finger sends nothing. None once it is too late for a tap or a hold.
     hold_at: Option<Duration>,
     at: Point,
-    last_heard: Duration,
+    last_report: Duration,
     /// The last move, if it took one report. The next one would be about as long.
     step: Point,
     swipe_from: Point,
@@ -122,7 +122,7 @@ impl Gestures {
         let travel = stroke.at - stroke.start;
         (was_leaving(stroke.at.x, travel.x, stroke.step.x, self.screen.width)
             || was_leaving(stroke.at.y, travel.y, stroke.step.y, self.screen.height))
-            && time.saturating_sub(stroke.last_heard) >= SILENCE
+            && time.saturating_sub(stroke.last_report) >= SILENCE
             && is_far(at - stroke.at, self.drift)
     }
 }
@@ -134,7 +134,7 @@ impl Stroke {
             started: time,
             hold_at,
             at,
-            last_heard: time,
+            last_report: time,
             step: Point::zero(),
             swipe_from: at,
             dragging: false,
@@ -149,7 +149,7 @@ impl Stroke {
     }
 
     fn follow(&mut self, at: Point, time: Duration, drift: u32, events: &mut Vec<TouchEvent>) {
-        let took = time.saturating_sub(std::mem::replace(&mut self.last_heard, time));
+        let took = time.saturating_sub(std::mem::replace(&mut self.last_report, time));
         self.step = if !took.is_zero() && took <= REPORT_PERIOD { at - self.at } else { Point::zero() };
         if std::mem::replace(&mut self.at, at) == at || self.ignored {
             return;

@@ -10,11 +10,11 @@ use crate::touch::PANELS;
 use crate::{board, refusal};
 
 /// Each angle, with the canvas's size and the place on an 800x480 display of its pixel 10,20.
-const ANGLES: [(u32, (u32, u32), (i32, i32)); 4] = [
-    (0, (800, 480), (10, 20)),
-    (90, (480, 800), (779, 10)),
-    (180, (800, 480), (789, 459)),
-    (270, (480, 800), (20, 469)),
+const ANGLES: [(u32, [u32; 2], [i32; 2]); 4] = [
+    (0, [800, 480], [10, 20]),
+    (90, [480, 800], [779, 10]),
+    (180, [800, 480], [789, 459]),
+    (270, [480, 800], [20, 469]),
 ];
 
 fn turned(degrees: u32) -> Orientation {
@@ -23,7 +23,7 @@ fn turned(degrees: u32) -> Orientation {
 
 #[test]
 fn the_picture_turns_clockwise_and_a_tap_on_a_pixel_gives_that_pixel() {
-    for (panel, (degrees, size, (x, y))) in PANELS.into_iter().flat_map(|panel| ANGLES.map(|angle| (panel, angle))) {
+    for (panel, (degrees, size, [x, y])) in PANELS.into_iter().flat_map(|panel| ANGLES.map(|angle| (panel, angle))) {
         let kit = MockKit::gec6818().with_touch(panel);
         let mut board = board(&kit).with_orientation(turned(degrees));
         let (mut screen, mut touch) = (board.screen().unwrap(), board.touch().unwrap());
@@ -55,7 +55,7 @@ fn one_calibration_serves_every_orientation() {
     let mirrored = [((0, 0), (1024, 0)), ((400, 0), (512, 0)), ((0, 240), (1024, 300))];
     let calibration = Calibration::fit(&mirrored.map(|(at, raw)| (at.into(), raw.into())), Size::new(800, 480));
     board(&kit).with_data_dir(data.path()).save_calibration(&calibration.unwrap()).unwrap();
-    for (degrees, _, (x, y)) in ANGLES {
+    for (degrees, _, [x, y]) in ANGLES {
         let mut touch = board(&kit).with_data_dir(data.path()).with_orientation(turned(degrees)).touch().unwrap();
         kit.tap(800 - x, y);
         let miss = touch.wait_for_tap().unwrap() - Point::new(10, 20);

@@ -19,11 +19,11 @@ const LONGEST_MS: u32 = 3_600_000;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Action,
+    command: IoCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum IoCommand {
     /// Show a frame on the dot matrix
     Dot {
         /// 20 hex digits, two for each row from the top; 0x, commas, spaces and a C array's braces are fine
@@ -78,26 +78,26 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let on_board = |work: &dyn Fn(&Session, &mut Board) -> Result<()>| {
         session::run(options, Purpose::Tool, |session| work(session, &mut session.board()?))
     };
-    match &args.action {
-        Action::Dot { hex } => {
+    match &args.command {
+        IoCommand::Dot { hex } => {
             let frame = DotFrame::from_hex(&narrow(&hex.join(" ")))?;
             on_board(&|_, board| Ok(board.dot_matrix()?.show(&frame)?))
         }
-        Action::Lcd { top, bottom } => {
+        IoCommand::Lcd { top, bottom } => {
             let text = lcd_text(top, bottom.as_ref());
             on_board(&|_, board| Ok(board.text_lcd()?.show(&text)?))
         }
-        Action::Fnd { number } => {
+        IoCommand::Fnd { number } => {
             let number = parse_number("NUMBER", number, 9999)?;
             on_board(&|_, board| Ok(board.fnd()?.show(number)?))
         }
-        Action::Led { mask } => {
+        IoCommand::Led { mask } => {
             let mask = parse_number("MASK", mask, 255)? as u8;
             on_board(&|_, board| light(board, mask))
         }
-        Action::Buzzer { ms } => {
+        IoCommand::Buzzer { ms } => {
             let time = parse_time(ms)?;
-            hold_off_suspension();
+            block_suspend_signals();
             on_board(&|session, board| {
                 let mut buzzer = board.buzzer()?;
                 buzzer.set(!time.is_zero())?;
@@ -105,10 +105,10 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
                 Ok(buzzer.set(false)?)
             })
         }
-        Action::Motor { direction, speed, ms } => {
+        IoCommand::Motor { direction, speed, ms } => {
             let rotation = if let MotorDirection::Left = direction { Rotation::Left } else { Rotation::Right };
             let (speed, time) = (parse_number("SPEED", speed, 255)? as u8, parse_time(ms)?);
-            hold_off_suspension();
+            block_suspend_signals();
             on_board(&|session, board| {
                 let mut motor = board.step_motor()?;
                 if !time.is_zero() {
@@ -118,16 +118,16 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
                 Ok(motor.stop()?)
             })
         }
-        Action::Dip => on_board(&|_, board| say(describe_dip(board.dip_switches()?.read()?))),
-        Action::Watch => on_board(&watch::watch),
-        Action::Show { picture } => {
+        IoCommand::Dip => on_board(&|_, board| say(describe_dip(board.dip_switches()?.read()?))),
+        IoCommand::Watch => on_board(&watch::watch),
+        IoCommand::Show { picture } => {
             // A pipe can be read only once.
             if !picture.exists() || picture.is_file() || picture.is_dir() {
                 Picture::check(picture)?;
             }
             on_board(&|_, board| show(board, picture))
         }
-        Action::Screenshot { file } => {
+        IoCommand::Screenshot { file } => {
             check_destination(file)?;
             on_board(&|_, board| Ok(board.screen()?.capture()?.save(file)?))
         }
@@ -135,7 +135,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 }
 
 /// Ctrl-Z and Ctrl-\ would leave the buzzer or the motor running. Call it before any thread starts.
-pub fn hold_off_suspension() {
+pub fn block_suspend_signals() {
     let _ = SigSet::from_iter([Signal::SIGTSTP, Signal::SIGQUIT]).thread_block();
 }
 

@@ -1,4 +1,4 @@
-//! What each device is made to do, and what the person should see.
+//! What each device is made to do, and what the user should see.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use achro_devices::draw::{Color, Point, Rectangle, RgbColor, Size};
 use achro_devices::{Board, Device, DotFrame, Rotation, SwitchEvent, TouchEvent};
 
 use super::Verdict;
-use super::person::{Answer, Person};
+use super::dialog::{Answer, Dialog};
 use crate::cli::calibrate::{clear, show_target, targets};
 use crate::failure::{Result, say};
 
@@ -16,18 +16,18 @@ const MOTOR_SPEED: u8 = 20;
 /// A tap may miss its cross by this share of the screen's side.
 const TOUCH_TOLERANCE: u32 = 16;
 
-pub fn check(device: Device, board: &mut Board, person: &mut Person) -> Result<Verdict> {
+pub fn check(device: Device, board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     match device {
-        Device::Dot => dot(board, person),
-        Device::Lcd => lcd(board, person),
-        Device::Fnd => fnd(board, person),
-        Device::Leds => leds(board, person),
-        Device::Buzzer => buzzer(board, person),
-        Device::Switches => switches(board, person),
-        Device::Dip => dip(board, person),
-        Device::Motor => motor(board, person),
-        Device::Screen => screen(board, person),
-        Device::Touch => touch(board, person),
+        Device::Dot => dot(board, dialog),
+        Device::Lcd => lcd(board, dialog),
+        Device::Fnd => fnd(board, dialog),
+        Device::Leds => leds(board, dialog),
+        Device::Buzzer => buzzer(board, dialog),
+        Device::Switches => switches(board, dialog),
+        Device::Dip => dip(board, dialog),
+        Device::Motor => motor(board, dialog),
+        Device::Screen => screen(board, dialog),
+        Device::Touch => touch(board, dialog),
         _ => Ok(Verdict::Skipped("it has no test")),
     }
 }
@@ -41,53 +41,53 @@ fn verdict(answer: Answer, advice: &str) -> Verdict {
     }
 }
 
-fn dot(board: &mut Board, person: &mut Person) -> Result<Verdict> {
+fn dot(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let mut matrix = board.dot_matrix()?;
     let frames = [DotFrame::from_bytes([0x7F; 10]), DotFrame::from_char('F')];
     let question = "dot: Does the matrix show all 70 dots, and then an upright F, in turn?";
-    let answer = person.ask(board, question, &mut |ms| Ok(matrix.show(&frames[ms as usize / 1000 % 2])?))?;
+    let answer = dialog.ask(board, question, &mut |ms| Ok(matrix.show(&frames[ms as usize / 1000 % 2])?))?;
     matrix.clear()?;
     Ok(verdict(answer, FPGA_ADVICE))
 }
 
-fn lcd(board: &mut Board, person: &mut Person) -> Result<Verdict> {
+fn lcd(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let mut lcd = board.text_lcd()?;
     let [top, bottom] = ["ABCDEFGHIJKLMNOP", "0123456789abcdef"];
     let question = format!("lcd: Does it show {top} over {bottom}?");
-    let answer = person.ask(board, &question, &mut |_| Ok(lcd.print(top, bottom)?))?;
+    let answer = dialog.ask(board, &question, &mut |_| Ok(lcd.print(top, bottom)?))?;
     lcd.clear()?;
     Ok(verdict(answer, FPGA_ADVICE))
 }
 
-fn fnd(board: &mut Board, person: &mut Person) -> Result<Verdict> {
+fn fnd(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let mut fnd = board.fnd()?;
     let question = "fnd: Do the digits show 1234 and 8888 in turn?";
-    let answer = person.ask(board, question, &mut |ms| Ok(fnd.show([1234, 8888][ms as usize / 1000 % 2])?))?;
+    let answer = dialog.ask(board, question, &mut |ms| Ok(fnd.show([1234, 8888][ms as usize / 1000 % 2])?))?;
     fnd.show(0)?;
     Ok(verdict(answer, FPGA_ADVICE))
 }
 
-fn leds(board: &mut Board, person: &mut Person) -> Result<Verdict> {
+fn leds(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let mut leds = board.leds()?;
     let count = leds.count() as u32;
     let question = format!("led: Do the {count} LEDs light one at a time, from the first to the last?");
-    let answer = person.ask(board, &question, &mut |ms| Ok(leds.show(0x80 >> (ms / 250 % count))?))?;
+    let answer = dialog.ask(board, &question, &mut |ms| Ok(leds.show(0x80 >> (ms / 250 % count))?))?;
     leds.show(0)?;
     Ok(verdict(answer, if count == 8 { FPGA_ADVICE } else { ADVICE }))
 }
 
-fn buzzer(board: &mut Board, person: &mut Person) -> Result<Verdict> {
+fn buzzer(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let mut buzzer = board.buzzer()?;
     let question = "buzzer: Did it beep twice, and then fall silent?";
-    let answer = person.ask(board, question, &mut |ms| Ok(buzzer.set(matches!(ms / 200, 0 | 2))?))?;
+    let answer = dialog.ask(board, question, &mut |ms| Ok(buzzer.set(matches!(ms / 200, 0 | 2))?))?;
     buzzer.set(false)?;
     Ok(verdict(answer, "An Achro-EM's buzzer never stops while jumper JP1 is fitted."))
 }
 
-fn switches(board: &mut Board, person: &mut Person) -> Result<Verdict> {
+fn switches(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let mut switches = board.push_switches()?;
     let mut unseen: Vec<usize> = (0..9).collect();
-    let answer = person.request(board, "switches: Press and release each of the nine.", &mut || {
+    let answer = dialog.request(board, "switches: Press and release each of the nine.", &mut || {
         for event in switches.poll()? {
             // A switch that is stuck is pressed, but never released.
             if let SwitchEvent::Released(switch) = event {
@@ -102,11 +102,11 @@ fn switches(board: &mut Board, person: &mut Person) -> Result<Verdict> {
     Ok(verdict(answer, &format!("Not seen:{numbers}. They count from 0 at the top left.")))
 }
 
-fn dip(board: &mut Board, person: &mut Person) -> Result<Verdict> {
+fn dip(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let mut dip = board.dip_switches()?;
     let first = dip.switched_on()?;
     let mut flipped = 0;
-    let answer = person.request(board, "dip: Flip each of the eight DIP switches.", &mut || {
+    let answer = dialog.request(board, "dip: Flip each of the eight DIP switches.", &mut || {
         let on = dip.switched_on()?;
         let new = (on ^ first) & !flipped;
         flipped |= new;
@@ -124,26 +124,26 @@ fn dip(board: &mut Board, person: &mut Person) -> Result<Verdict> {
     Ok(verdict(answer, &format!("Not seen:{numbers}.")))
 }
 
-fn motor(board: &mut Board, person: &mut Person) -> Result<Verdict> {
+fn motor(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let consent = "motor: It will turn for two seconds, so keep fingers and cables clear. Turn it now?";
-    if person.ask(board, consent, &mut |_| Ok(()))? != Answer::Yes {
+    if dialog.ask(board, consent, &mut |_| Ok(()))? != Answer::Yes {
         return Ok(Verdict::Skipped("not turned"));
     }
     let mut motor = board.step_motor()?;
     for rotation in [Rotation::Left, Rotation::Right] {
         motor.run(rotation, MOTOR_SPEED)?;
-        if !person.pause(board, Duration::from_secs(1))? {
+        if !dialog.pause(board, Duration::from_secs(1))? {
             return Ok(Verdict::Skipped("stopped early"));
         }
     }
     motor.stop()?;
     Ok(verdict(
-        person.ask(board, "motor: Did it turn one way, then the other, and stop?", &mut |_| Ok(()))?,
+        dialog.ask(board, "motor: Did it turn one way, then the other, and stop?", &mut |_| Ok(()))?,
         FPGA_ADVICE,
     ))
 }
 
-fn screen(board: &mut Board, person: &mut Person) -> Result<Verdict> {
+fn screen(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let mut screen = board.screen()?;
     screen.claim()?;
     screen.hide_console();
@@ -160,12 +160,12 @@ fn screen(board: &mut Board, person: &mut Person) -> Result<Verdict> {
     }
     screen.present()?;
     let question = "fb0: Are there a red, a green and a blue bar, each with its name, in a white frame?";
-    let answer = person.ask(board, question, &mut |_| Ok(()))?;
+    let answer = dialog.ask(board, question, &mut |_| Ok(()))?;
     clear(&mut *screen)?;
     Ok(verdict(answer, "Stop any other program that draws, such as the kit's demo."))
 }
 
-fn touch(board: &mut Board, person: &mut Person) -> Result<Verdict> {
+fn touch(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let (mut touch, mut screen) = (board.touch()?, board.screen()?);
     screen.claim()?;
     screen.hide_console();
@@ -177,7 +177,7 @@ fn touch(board: &mut Board, person: &mut Person) -> Result<Verdict> {
         let orientation = board.orientation();
         let target = orientation.to_display(target, size);
         let answer =
-            person.request(board, &format!("touch: Touch the cross at {},{}.", target.x, target.y), &mut || {
+            dialog.request(board, &format!("touch: Touch the cross at {},{}.", target.x, target.y), &mut || {
                 let place = |event| if let TouchEvent::Down(at) = event { Some(at) } else { None };
                 touched = touch.poll()?.into_iter().find_map(place).map(|at| orientation.to_display(at, size));
                 Ok(touched.is_some())

@@ -1,10 +1,10 @@
-//! `achro selftest`: walks a person through each output and input, and ends with a table.
+//! `achro selftest`: walks a user through each output and input, and ends with a table.
 
 mod checks;
-mod person;
+mod dialog;
 
 use achro_devices::{Device, ErrorKind};
-use person::Person;
+use dialog::Dialog;
 
 use crate::failure::{Failure, Result, say};
 use crate::session::{self, Options, Purpose};
@@ -24,10 +24,10 @@ enum Verdict {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    super::io::hold_off_suspension();
+    super::io::block_suspend_signals();
     session::run(options, Purpose::Dialog, |session| {
         let mut board = session.board()?;
-        let mut person = Person::new(session, options);
+        let mut dialog = Dialog::new(session, options);
         say(format!("Testing the {}. Keys: y yes, n no, s skip, q stop.", board.kind()))?;
         let mut table = Vec::new();
         let diagnoses = board.diagnose();
@@ -35,8 +35,8 @@ pub fn run(options: &Options) -> Result<()> {
             let verdict = match &found.error {
                 Some(error) if error.kind() == ErrorKind::DriverNotLoaded => Verdict::Absent(error.to_string()),
                 Some(error) => Verdict::Failed(error.to_string()),
-                None if person.has_left => Verdict::Skipped("stopped early"),
-                None => match checks::check(found.device, &mut board, &mut person) {
+                None if dialog.has_quit => Verdict::Skipped("stopped early"),
+                None => match checks::check(found.device, &mut board, &mut dialog) {
                     // Nobody reads the output any more.
                     Err(failure) if failure.message.is_empty() => return Err(failure),
                     checked => checked.unwrap_or_else(|failure| Verdict::Failed(failure.message)),

@@ -1,4 +1,4 @@
-//! The person at the kit: questions, answers, and waiting for them.
+//! Questions to the user, and waiting for the answers.
 
 use std::io::{IsTerminal, Read, stdin};
 use std::time::Duration;
@@ -9,11 +9,11 @@ use crossbeam_channel::{Receiver, TryRecvError};
 use crate::failure::{Result, say};
 use crate::session::{Key, Message, Options, Session};
 
-const TURN: Duration = Duration::from_millis(20);
+const POLL_PERIOD: Duration = Duration::from_millis(20);
 /// How long an input may stay silent.
-const PATIENCE: Duration = Duration::from_secs(30);
+const INPUT_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long an output is shown before an answer is taken from a pipe.
-const SHOWING: Duration = Duration::from_secs(2);
+const PIPED_ANSWER_DELAY: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
@@ -24,17 +24,17 @@ pub enum Answer {
     Nothing,
 }
 
-pub struct Person<'a> {
+pub struct Dialog<'a> {
     session: &'a Session,
     /// Answers from a standard input that is no terminal.
     piped: Option<Receiver<char>>,
-    pub has_left: bool,
+    pub has_quit: bool,
 }
 
-impl<'a> Person<'a> {
+impl<'a> Dialog<'a> {
     pub fn new(session: &'a Session, options: &Options) -> Self {
         let has_keys = stdin().is_terminal() || options.script.is_some() || options.web.is_some();
-        Self { session, piped: (!has_keys).then(read_answers), has_left: false }
+        Self { session, piped: (!has_keys).then(read_answers), has_quit: false }
     }
 
     /// Asks, and calls `show` with the milliseconds since then until there is an answer.
@@ -45,16 +45,21 @@ impl<'a> Person<'a> {
         let start = board.now();
         loop {
             let elapsed = board.now() - start;
-            if !self.has_left {
+            if !self.has_quit {
                 show(elapsed.as_millis() as u32)?;
             }
-            if let Some(answer) = self.key().or_else(|| (elapsed >= SHOWING).then(|| self.piped_answer())?) {
+            if let Some(answer) = self.key() {
                 return Ok(answer);
             }
-            if self.has_left {
+            if elapsed >= PIPED_ANSWER_DELAY
+                && let Some(answer) = self.piped_answer()
+            {
+                return Ok(answer);
+            }
+            if self.has_quit {
                 return Ok(Answer::Skip);
             }
-            board.wait(Some(board.now() + TURN))?;
+            board.wait(Some(board.now() + POLL_PERIOD))?;
         }
     }
 
@@ -66,25 +71,25 @@ impl<'a> Person<'a> {
         is_done: &mut dyn FnMut() -> Result<bool>,
     ) -> Result<Answer> {
         say(format!("{action} (n if nothing happens)"))?;
-        let end = board.now() + PATIENCE;
+        let end = board.now() + INPUT_TIMEOUT;
         while board.now() < end {
             if is_done()? {
                 return Ok(Answer::Yes);
             }
             match self.key() {
-                _ if self.has_left => return Ok(Answer::Skip),
-                Some(Answer::Yes) | None => board.wait(Some(board.now() + TURN))?,
+                _ if self.has_quit => return Ok(Answer::Skip),
+                Some(Answer::Yes) | None => board.wait(Some(board.now() + POLL_PERIOD))?,
                 Some(answer) => return Ok(answer),
             }
         }
         Ok(Answer::Nothing)
     }
 
-    /// Lets time pass. False if the person has pressed a key or left meanwhile.
+    /// Lets time pass. False if the user has pressed a key or quit meanwhile.
     pub fn pause(&mut self, board: &Board, time: Duration) -> Result<bool> {
         let end = board.now() + time;
         while board.now() < end {
-            if self.key().is_some_and(|answer| answer != Answer::Yes) || self.has_left {
+            if self.key().is_some_and(|answer| answer != Answer::Yes) || self.has_quit {
                 return Ok(false);
             }
             board.wait(Some(end))?;
@@ -95,7 +100,7 @@ impl<'a> Person<'a> {
     fn key(&mut self) -> Option<Answer> {
         loop {
             match self.session.message()? {
-                Message::Quit | Message::Key(Key::Escape) => self.has_left = true,
+                Message::Quit | Message::Key(Key::Escape) => self.has_quit = true,
                 Message::Key(Key::Char(c)) if let Some(answer) = self.meaning(c) => return Some(answer),
                 _ => {}
             }
@@ -111,9 +116,14 @@ impl<'a> Person<'a> {
     }
 
     fn meaning(&mut self, c: char) -> Option<Answer> {
-        let c = c.to_ascii_lowercase();
-        self.has_left |= c == 'q';
-        [('y', Answer::Yes), ('n', Answer::No), ('s', Answer::Skip)].into_iter().find(|key| key.0 == c).map(|key| key.1)
+        match c.to_ascii_lowercase() {
+            'y' => return Some(Answer::Yes),
+            'n' => return Some(Answer::No),
+            's' => return Some(Answer::Skip),
+            'q' => self.has_quit = true,
+            _ => {}
+        }
+        None
     }
 }
 
@@ -122,9 +132,13 @@ fn read_answers() -> Receiver<char> {
     let (sender, answers) = crossbeam_channel::bounded(16);
     std::thread::spawn(move || {
         let mut in_word = false;
-        let letters = stdin().lock().bytes().map_while(|byte| byte.ok()).filter(|&byte| byte != 0);
-        let mut firsts = letters.filter(|byte| !std::mem::replace(&mut in_word, byte.is_ascii_alphabetic()) && in_word);
-        firsts.try_for_each(|byte| sender.send(byte.into()))
+        for byte in stdin().lock().bytes().map_while(|byte| byte.ok()).filter(|&byte| byte != 0) {
+            let starts_word = byte.is_ascii_alphabetic() && !in_word;
+            in_word = byte.is_ascii_alphabetic();
+            if starts_word && sender.send(byte.into()).is_err() {
+                break;
+            }
+        }
     });
     answers
 }
