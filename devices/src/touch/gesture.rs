@@ -113,10 +113,10 @@ impl Gestures {
     /// Whether a report at `at` is from a new touch: the finger was leaving the panel, fell silent, and has jumped.
     fn release_was_lost(&self, at: Point, time: Duration) -> bool {
         let Some(stroke) = self.stroke.as_ref().filter(|_| self.may_lose_release) else { return false };
-        // A moving finger is last seen some way before the edge.
-        let overshoot = self.drift as i32 / 2;
+        // A moving finger is last seen some way before the edge. The limits keep a script's long jumps in one stroke.
+        let (slow, fast) = (EDGE / 2, self.drift as i32 / 2);
         let was_leaving = |place: i32, travel: i32, step: i32, length: u32| {
-            let ahead = [place, place + travel.clamp(-overshoot, overshoot), place + step];
+            let ahead = [place, place + travel.clamp(-slow, slow), place + step.clamp(-fast, fast)];
             ahead.iter().any(|&place| place < EDGE || place >= length as i32 - EDGE)
         };
         let travel = stroke.at - stroke.start;

@@ -28,10 +28,10 @@ fn a_flick_off_any_edge_does_not_turn_the_next_tap_into_a_swipe() {
     let flicks: [(&[(i32, i32)], u64); 6] = [
         (&[(400, 300), (400, 467)], 0),
         (&[(400, 440), (400, 460), (400, 467), (402, 467)], 16),
-        (&[(400, 200), (400, 300), (400, 400)], 16),
-        (&[(400, 150), (400, 30)], 50),
-        (&[(600, 240), (760, 250)], 50),
-        (&[(200, 400), (25, 400)], 50),
+        (&[(400, 200), (400, 320), (400, 440)], 16),
+        (&[(400, 150), (400, 15)], 100),
+        (&[(600, 240), (760, 250)], 30),
+        (&[(200, 400), (25, 400)], 30),
     ];
     for (path, step_ms) in flicks {
         assert_eq!(after(path, step_ms), [Cancel, Down(at), Tap(at), Up(at)], "{path:?}");
@@ -40,7 +40,8 @@ fn a_flick_off_any_edge_does_not_turn_the_next_tap_into_a_swipe() {
 
 #[test]
 fn a_finger_that_rests_away_from_the_edge_goes_on_with_its_stroke() {
-    let rests: [&[(i32, i32)]; 3] = [&[(400, 100), (400, 400)], &[(400, 479), (400, 450)], &[(600, 450), (400, 450)]];
+    let rests: [&[(i32, i32)]; 4] =
+        [&[(400, 100), (400, 400)], &[(400, 479), (400, 450)], &[(600, 450), (400, 450)], &[(398, 100), (20, 400)]];
     for path in rests {
         let events = after(path, 100);
         assert!(events.iter().any(|event| matches!(event, Swipe(_))) && !events.contains(&Cancel), "{path:?}");
