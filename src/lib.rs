@@ -2,17 +2,15 @@
 
 mod arcade;
 mod cli;
-mod failure;
 mod games;
 mod language;
 mod random;
 mod session;
-#[cfg(feature = "sim")]
-mod sim;
 mod store;
 mod text;
 mod ui;
 
+use achro_devices::support::failure;
 #[doc(hidden)]
 pub use cli::run;
 

@@ -16,12 +16,6 @@ pub fn read_drawing(path: &Path, what: &str, limit: usize) -> Result<String> {
     achro_devices::support::decode_drawing(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
 }
 
-/// Reads a file that may have comments: a character of another encoding becomes U+FFFD, as in [`Lines`].
-#[cfg(feature = "sim")]
-pub fn read_lossy(path: &Path, what: &str, limit: usize) -> Result<String> {
-    decode_lossy(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
-}
-
 fn not_text(path: &Path) -> Failure {
     Failure::usage(format!("{}: not UTF-8 or UTF-16 text. Save it as UTF-8.", shown(path)))
 }

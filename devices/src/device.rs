@@ -27,6 +27,8 @@ pub enum Device {
     Screen,
     /// The touch panel.
     Touch,
+    /// A mock device that this library has no adapter for.
+    Other,
 }
 
 /// Each device's name, then the other names that people know it by.
@@ -46,7 +48,7 @@ const NAMES: [(Device, &[&str]); 10] = [
 impl Device {
     /// The short name that commands and scripts use.
     pub fn name(self) -> &'static str {
-        NAMES[self as usize].1[0]
+        NAMES.get(self as usize).map_or("other", |(_, names)| names[0])
     }
 }
 

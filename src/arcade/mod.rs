@@ -29,6 +29,7 @@ use game::{DisplayKind, GameKind};
 pub use keeper::SaveKeeper;
 pub use loader::{OptionsGiven, Request, cannot_resume};
 use machine::Arcade;
+use menu::Page;
 use state::State;
 
 use crate::failure::Result;
@@ -83,6 +84,7 @@ fn play(session: &Session, board: &Board, devices: &mut Devices, arcade: &mut Ar
         if arcade.state.has_left {
             return Ok(());
         }
+        session.set_typing(matches!(arcade.state.menus.page(), Some(Page::Naming(_))));
         devices.write(board, arcade)?;
         #[cfg(feature = "sim")]
         for answer in reports {

@@ -31,8 +31,16 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64"))]
 fn start(args: &Args, options: &Options) -> Result<()> {
-    use crate::sim::exec::{Job, run};
-    run(options, &Job { command: &args.command, paths: &args.path, lenient: args.lenient })
+    use achro_sim::exec::{Job, run};
+
+    use crate::session::{Purpose, mock_options};
+
+    let mut kit = mock_options::kit(options)?.with_every_interface();
+    if args.lenient {
+        kit = kit.with_rebuilt_switch_driver();
+    }
+    let front_end = mock_options::front_end(options, Purpose::Tool, options.seed.unwrap_or(0));
+    run(kit, &front_end, &Job { command: &args.command, paths: &args.path, lenient: args.lenient })
 }
 
 #[cfg(not(all(

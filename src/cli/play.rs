@@ -60,6 +60,8 @@ fn start(options: &Options, request: Option<Request>) -> Result<()> {
         recorded: options.record.is_some(),
         language: Language::English,
     };
+    #[cfg(feature = "sim")]
+    let options = &Options { switch_labels: &arcade::controls::SWITCH_LABELS, ..options.clone() };
     session::run(options, Purpose::Game, |session| {
         let data_dir = options.game_data_dir();
         log::info!(

@@ -1,21 +1,27 @@
 //! How a command gets its board, real or mock, together with keys and signals.
 
-mod exit;
-pub mod keyboard;
+#[cfg(feature = "sim")]
+mod mock;
+#[cfg(feature = "sim")]
+pub mod mock_options;
 mod options;
+#[cfg(feature = "sim")]
+mod replay;
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use achro_devices::support::Guard;
+pub use achro_devices::support::keyboard::{self, Key};
 use achro_devices::{Backend, Board, BoardKind, Waker};
 use crossbeam_channel::{Receiver, Sender};
-pub use exit::Guard;
-pub use keyboard::Key;
-pub use options::Options;
 #[cfg(feature = "sim")]
-pub use options::{KitName, PanelName};
+use options::KitName;
+pub use options::Options;
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 
 /// What a command needs around it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +65,7 @@ pub struct Session {
     pub last_state: Option<serde_json::Value>,
     data_dir: Option<PathBuf>,
     inbox: Receiver<Message>,
+    is_typing: Arc<AtomicBool>,
 }
 
 /// Sends to a session, and wakes it.
@@ -87,6 +94,7 @@ impl Session {
             last_state: None,
             data_dir: options.data_dir.clone(),
             inbox,
+            is_typing: Arc::default(),
         };
         (session, outbox)
     }
@@ -96,6 +104,11 @@ impl Session {
         let board =
             self.kind.map_or_else(|| Board::detect(self.backend.clone()), |kind| Ok(Board::new(kind, backend)))?;
         Ok(self.data_dir.iter().fold(board, Board::with_data_dir))
+    }
+
+    /// Says whether text is being typed, so that a mock kit's terminal passes digits on and does not press switches.
+    pub fn set_typing(&self, is_typing: bool) {
+        self.is_typing.store(is_typing, Ordering::Relaxed);
     }
 
     /// The next message, if one is there. Each one also ends a `Board::wait`, so take them all before waiting again.
@@ -130,9 +143,11 @@ fn start(options: &Options, purpose: Purpose, program: Program) -> Result<()> {
     let seed = options.seed.unwrap_or_else(crate::random::fresh_seed);
     if options.wants_mock() {
         #[cfg(feature = "sim")]
-        return crate::sim::run(options, purpose, seed, program);
+        return mock::run(options, purpose, seed, program);
         #[cfg(not(feature = "sim"))]
-        return Err(Failure::usage("This build for the kits has no mock devices. Use them in a desktop build."));
+        return Err(crate::failure::Failure::usage(
+            "This build for the kits has no mock devices. Use them in a desktop build.",
+        ));
     }
     let backend = Backend::linux()?;
     let kind = match options.board {
@@ -140,25 +155,19 @@ fn start(options: &Options, purpose: Purpose, program: Program) -> Result<()> {
         None if purpose == Purpose::Inspection => None,
         None => match Board::detect(backend.clone()) {
             #[cfg(feature = "sim")]
-            Err(error) if error.kind() == achro_devices::ErrorKind::NoBoard && crate::sim::has_terminal() => {
+            Err(error) if error.kind() == achro_devices::ErrorKind::NoBoard && achro_sim::host::has_terminal() => {
                 crate::failure::tell("No kit found, so this is a mock Achro-EM. `achro detect` says why.");
                 let options = Options { mock: Some(KitName::AchroEm), ..options.clone() };
-                return crate::sim::run(&options, purpose, seed, program);
+                return mock::run(&options, purpose, seed, program);
             }
             found => Some(found?.kind()),
         },
     };
     let (mut session, outbox) = Session::new(backend, kind, seed, options);
     let keys = outbox.clone();
-    let _guard = Guard::install(&session.backend, purpose, move || outbox.send(Message::Quit))?;
+    let _guard = Guard::install(&session.backend, purpose == Purpose::Game, || (), move || outbox.send(Message::Quit))?;
     if purpose.takes_keys() {
         keyboard::listen(move |key| keys.send(Message::Key(key)));
     }
     program(&mut session)
-}
-
-impl From<achro_devices::Error> for Failure {
-    fn from(error: achro_devices::Error) -> Self {
-        if error.kind() == achro_devices::ErrorKind::InvalidInput { Self::usage(error) } else { Self::runtime(error) }
-    }
 }

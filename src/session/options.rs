@@ -13,7 +13,7 @@ pub struct Options {
     #[arg(long, global = true, value_name = "KIND")]
     pub board: Option<BoardName>,
 
-    /// Use mock devices: the Achro-EM shows in the terminal, the GEC6818 in a browser
+    /// Use mock devices: the Achro kits show in the terminal, the GEC6818 in a browser
     #[arg(long, global = true, value_name = "KIT", hide = NO_SIM)]
     pub mock: Option<KitName>,
 
@@ -53,6 +53,11 @@ pub struct Options {
     #[cfg(feature = "sim")]
     #[arg(skip)]
     pub foreign_words: usize,
+
+    /// What each push switch does in this command, for the views of a mock kit.
+    #[cfg(feature = "sim")]
+    #[arg(skip)]
+    pub switch_labels: &'static [&'static str],
 }
 
 impl Options {
@@ -83,6 +88,7 @@ fn parse_seed(text: &str) -> Result<u64, &'static str> {
 #[derive(clap::ValueEnum, Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BoardName {
     AchroEm,
+    AchroImx6q,
     Gec6818,
     Framebuffer,
 }
@@ -91,6 +97,7 @@ impl From<BoardName> for BoardKind {
     fn from(name: BoardName) -> Self {
         match name {
             BoardName::AchroEm => Self::AchroEm,
+            BoardName::AchroImx6q => Self::AchroImx6q,
             BoardName::Gec6818 => Self::Gec6818,
             BoardName::Framebuffer => Self::Framebuffer,
         }
@@ -100,6 +107,7 @@ impl From<BoardName> for BoardKind {
 #[derive(clap::ValueEnum, Debug, Clone, Copy, PartialEq, Eq)]
 pub enum KitName {
     AchroEm,
+    AchroImx6q,
     Gec6818,
 }
 

@@ -2,6 +2,8 @@
 
 use achro_devices::draw::{Point, Rectangle, Size};
 
+use super::rect;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Layout {
     pub screen: Rectangle,
@@ -25,11 +27,6 @@ impl Layout {
         let down = (length * self.screen.height() + 240) / 480;
         across.min(down).max(length.min(1))
     }
-}
-
-/// A negative width or height gives an empty rectangle.
-pub fn rect(x: i32, y: i32, width: i32, height: i32) -> Rectangle {
-    Rectangle::new(Point::new(x, y), Size::new(width.max(0) as u32, height.max(0) as u32))
 }
 
 /// Rectangles in signed numbers. `right` and `bottom` are just outside.

@@ -4,12 +4,12 @@ mod font;
 mod icons;
 mod layout;
 mod picture_set;
-pub mod shapes;
 pub mod theme;
 pub mod widgets;
 
+pub use achro_devices::support::shapes::{self, rect};
 pub use icons::Icon;
-pub use layout::{Layout, Sides, rect};
+pub use layout::{Layout, Sides};
 pub use picture_set::PictureSet;
 
 /// What a part of the screen shows, so that it is painted only when that changes.

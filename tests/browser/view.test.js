@@ -123,7 +123,7 @@ await scenario("a switch is held, latched, and let go with the focus", "achro-em
   await page.getByRole("switch", { name: "DIP switch 3", checked: true }).waitFor();
   await button(page, "Type text").click();
   await page.keyboard.press("f");
-  assert.deepEqual(await acted(6), ["hold 0", "hold 4", "release 4", "release 0", "dip 0x04", "key f"]);
+  assert.deepEqual(await acted(6), ["hold 0", "hold 4", "release 4", "release 0", "set dip 0xfb", "key f"]);
 });
 
 await scenario("a phone shows the whole kit, and a finger latches a switch", "achro-em", SNAKE, async ({ page, acted }) => {

@@ -76,8 +76,9 @@ fn redirections_reach_the_devices() {
 #[test]
 fn switches_set_at_the_top_of_a_script_are_there_from_the_start() {
     let commands = "head -c 1 /dev/fpga_dip_switch; head -c 9 /dev/fpga_push_switch";
-    let output = shell("achro-em", commands, "# Set first.\ndip 0x41\nhold 1\nexpect exit 0\nhold 2").ok();
-    assert_eq!(output, "A\0\x01\0\0\0\0\0\0\0");
+    let output = shell("achro-em", commands, "# Set first.\ndip 0x41\nhold 1\nexpect exit 0\nhold 2");
+    assert_eq!((output.status, &*output.stdout), (0, "A\0\x01\0\0\0\0\0\0\0"));
+    assert_eq!(output.stderr, "achro: warning: script, line 5: the program had ended, and never read this press.\n");
 }
 
 #[test]
@@ -122,7 +123,9 @@ fn sloppy_calls_get_one_warning_a_kind_and_only_harmful_ones_change_the_status()
         (3, 2, 2)
     );
     bench.unscripted("achro-em", &["./sloppy", "13"]).fails(1, "read of 13 bytes");
-    bench.unscripted("achro-em", &["--lenient", "./sloppy", "13"]).fails(3, "read of 13 bytes");
+    bench.unscripted("achro-em", &["--lenient", "./sloppy", "14"]).fails(3, "read of 14 bytes");
+    let rebuilt = bench.unscripted("achro-em", &["--lenient", "./sloppy", "13"]);
+    assert!(rebuilt.status == 3 && !rebuilt.stderr.contains("push_switch"), "{rebuilt:?}");
 }
 
 #[test]
@@ -255,7 +258,7 @@ fn achro_finds_the_gec6818_and_opens_the_same_field_as_on_the_mock() {
     let opened = on_mock.send(&format!("tap {x} {y}")).state();
 
     // The second touch comes only when the first has been taken in. SIGTERM then saves the game.
-    let script = format!("expect screen ready.png\ntap {x} {y} 1\ndown {x} {y}");
+    let script = format!("expect screen ready.png\ntap {x} {y} 1\ntap {x} {y} 1");
     bench.run("gec6818", &[ACHRO, "mines", "--seed", "1", "--data-dir", "data"], &script).ok();
     let mut resumed = Run::start("gec6818", &["mines", "--data-dir", bench.path("data").to_str().unwrap()]);
     assert_eq!(resumed.state()["rows"], opened["rows"]);

@@ -56,7 +56,7 @@ fn a_mock_neither_reads_nor_writes_the_users_own_file() {
     std::fs::write(&script, UPSIDE_DOWN).unwrap();
     for command in [&["calibrate"][..], &["calibrate", "--reset"], &["io", "watch"]] {
         let mut run = achro(&["--mock", "gec6818", "--script", script.to_str().unwrap()]);
-        Finished::from(run.args(command).env("XDG_DATA_HOME", home.path()).output().unwrap()).ok();
+        assert!(run.args(command).env("XDG_DATA_HOME", home.path()).output().unwrap().status.success());
     }
     assert_eq!(std::fs::read_to_string(file).unwrap(), "the user's own");
 }

@@ -85,7 +85,7 @@ fn a_device_of_the_other_kit_is_named() {
 #[test]
 fn watch_prints_each_event() {
     let switches = io("achro-em", &["watch"], "press 4\ndip 0x81\nwait 500").ok();
-    assert_eq!(switches, "dip 0x00\nswitch 4 pressed\nswitch 4 released\ndip 0x81\n");
+    assert_eq!(switches, "dip 0xff\nswitch 4 pressed\nswitch 4 released\ndip 0x81\n");
 
     let script = "tap 10 20\ndown 100 100\nwait 300\nmove 200 100\nfail touch\nmend touch\nwait 600";
     let lines = [

@@ -14,7 +14,7 @@ fn a_sound_achro_shows_what_is_promised_and_passes() {
          expect fnd 1234\nexpect fnd 8888 within 1100\nkey y\n\
          expect led 80\nexpect led 01 within 2000\nkey y\n\
          expect buzzer 01\nkey y\nexpect buzzer 00\n\
-         {presses}dip 0xff\nwait 5000\nexpect motor 000000\nkey y\n\
+         {presses}dip 0\nwait 5000\nexpect motor 000000\nkey y\n\
          expect motor 010014\nexpect motor 010114 within 1100\nexpect motor 000000 within 1100\nkey y\n"
     );
     let run = scripted("achro-em", &["selftest"], &script);

@@ -112,31 +112,33 @@ fn keys_and_the_view_come_back_after_a_stop() {
     let pid = Pid::from_raw(terminal.child.id() as i32);
     let mut shells_mode = tcgetattr(&terminal.sees("5,3").line).unwrap();
     shells_mode.local_flags.insert(LocalFlags::ICANON | LocalFlags::ECHO);
-    // A stop goes unnoticed until the key reader has begun to wait, which a loaded machine can delay.
-    let came_back = (0..20).any(|_| {
-        terminal.signal(Signal::SIGSTOP);
-        waitpid(pid, Some(WaitPidFlag::WUNTRACED)).unwrap();
-        tcsetattr(&terminal.line, SetArg::TCSANOW, &shells_mode).unwrap();
-        std::thread::sleep(Duration::from_millis(1100));
-        terminal.signal(Signal::SIGCONT).sees("Achro-EM");
-        std::thread::sleep(Duration::from_millis(100));
-        !tcgetattr(&terminal.line).unwrap().local_flags.contains(LocalFlags::ICANON)
-    });
-    assert!(came_back);
+    terminal.signal(Signal::SIGSTOP);
+    waitpid(pid, Some(WaitPidFlag::WUNTRACED)).unwrap();
+    tcsetattr(&terminal.line, SetArg::TCSANOW, &shells_mode).unwrap();
+    terminal.signal(Signal::SIGCONT).sees("Achro-EM");
     terminal.types("w").sees("4,3").types("q").ends_restored(0);
 }
 
 #[test]
 fn a_panic_restores_the_terminal() {
     let home = TempDir::new().unwrap();
-    Terminal::start(&home, &["snake"], &[("ACHRO_PANIC_DRILL", "2000")]).ends_restored(101);
+    let mut terminal = Terminal::start(&home, &["snake"], &[("ACHRO_PANIC_DRILL", "USR1")]);
+    terminal.sees("snake game!").signal(Signal::SIGUSR1).ends_restored(101);
 }
 
 #[test]
 fn a_recording_survives_ctrl_c_and_replays_to_the_same_state() {
     let home = TempDir::new().unwrap();
     let mut terminal = Terminal::start(&home, &["breakout", "--record", "run.txt"], &[]);
-    terminal.sees("Achro-EM").types("jj2").sees("score").types("l5").sees("\x1b[7m[5").types("\x03").ends_restored(0);
+    terminal
+        .sees("Achro-EM")
+        .types("jj2")
+        .sees("score")
+        .types("l5")
+        .sees("\x1b[7m[5")
+        .sees("[5")
+        .types("\x03")
+        .ends_restored(0);
 
     let recording = fs::read_to_string(home.path().join("run.txt")).unwrap();
     let state = recording.lines().last().unwrap().strip_prefix("# final state: ").unwrap();

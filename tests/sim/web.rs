@@ -112,7 +112,7 @@ impl Tab {
 
     #[track_caller]
     fn sees_switch(&mut self, switch: usize, down: bool) -> Value {
-        self.until(|news| news["switches"][switch] == down)
+        self.until(|news| news["readings"]["switches"]["states"][switch] == down)
     }
 
     #[track_caller]
@@ -205,14 +205,18 @@ fn tabs_are_bounded_and_idle_connections_lock_nobody_out() {
 fn nonsense_is_ignored_and_an_oversized_message_closes_only_its_tab() {
     let server = Server::start("achro-em", &["snake"]);
     let (mut tab, mut other) = (server.tab(), server.tab());
-    for nonsense in
-        [json!({"hold": 9}), json!({"hold": -1}), json!({"down": [1, 1]}), json!({"dip": [8, true]}), json!(7)]
-    {
+    for nonsense in [
+        json!({"hold": "9"}),
+        json!({"hold": "-1"}),
+        json!({"down": [1, 1]}),
+        json!({"lever": ["dip", 8, true]}),
+        json!(7),
+    ] {
         tab.send(nonsense);
     }
     tab.0.send(Message::binary(vec![0xFF; 10])).unwrap();
     tab.0.send(Message::text("{")).unwrap();
-    assert_eq!(tab.send(json!({"hold": 0})).sees_switch(0, true)["dip"], 0);
+    assert_eq!(tab.send(json!({"hold": "0"})).sees_switch(0, true)["readings"]["dip"]["value"], "ff");
     other.sees_switch(0, true);
 
     tab.send(json!({"key": "k".repeat(2000)}));
@@ -225,18 +229,21 @@ fn nonsense_is_ignored_and_an_oversized_message_closes_only_its_tab() {
 fn a_switch_stays_down_until_the_last_tab_lets_go() {
     let server = Server::start("achro-em", &["snake"]);
     let (mut first, mut second) = (server.tab(), server.tab());
-    second.send(json!({"hold": 0})).send(json!({"hold": 4})).sees_switch(4, true);
-    first.send(json!({"hold": 0})).send(json!({"dip": [7, true]})).until(|news| news["dip"] == 0x80);
+    second.send(json!({"hold": "0"})).send(json!({"hold": "4"})).sees_switch(4, true);
+    first
+        .send(json!({"hold": "0"}))
+        .send(json!({"lever": ["dip", 7, true]}))
+        .until(|news| news["readings"]["dip"]["value"] == "7f");
     drop(second);
-    assert_eq!(first.sees_switch(4, false)["switches"][0], true);
-    first.send(json!({"release": 0})).sees_switch(0, false);
+    assert_eq!(first.sees_switch(4, false)["readings"]["switches"]["value"], "0");
+    first.send(json!({"release": "0"})).sees_switch(0, false);
 }
 
 #[test]
 fn a_tab_that_falls_silent_is_dropped_with_what_it_holds() {
     let server = Server::start("achro-em", &["snake"]);
     let (mut silent, mut other) = (server.tab(), server.tab());
-    silent.send(json!({"hold": 0}));
+    silent.send(json!({"hold": "0"}));
     other.sees_switch(0, true);
     other.sees_switch(0, false);
 }
@@ -246,9 +253,9 @@ fn a_tap_sends_a_small_part_of_the_screen() {
     let server = Server::start("gec6818", &["mines"]);
     let mut tab = server.tab();
     assert_eq!(tab.next("hello")["screen"], json!([800, 480]));
-    assert_eq!(tab.next("regions")["length"], 800 * 480 * 4 + 30 * 8);
+    let whole = tab.next("regions")["length"].as_u64().unwrap();
     let length = tab.send(json!({"down": [300, 240]})).next("regions")["length"].as_u64().unwrap();
-    assert!(length < 800 * 480 * 4 / 20, "{length}");
+    assert!(length < whole / 20, "{length} of {whole}");
 }
 
 #[test]
@@ -279,7 +286,7 @@ fn no_time_passes_in_a_pause() {
     let mut server = Server::start("achro-em", &["snake", "--record", file.to_str().unwrap()]);
     let mut tab = server.tab();
     let started = Instant::now();
-    tab.send(json!({"hold": 0})).sees_switch(0, true);
+    tab.send(json!({"hold": "0"})).sees_switch(0, true);
     tab.send(json!({"pause": true})).until(|news| news["phase"] == "paused");
     let before_pause = started.elapsed();
     std::thread::sleep(Duration::from_secs(1));
@@ -297,7 +304,7 @@ fn a_finished_command_stays_on_show_until_ctrl_c() {
     server.tab().until(|news| news["phase"] == "finished");
     let mut later = server.tab();
     assert_eq!(later.sees_call("write")["text"], "00 00 00 00 08 08 08 00 00 00");
-    assert_eq!(later.next("panel")["dot"], "00000000080808000000");
+    assert_eq!(later.next("panel")["readings"]["dot"]["value"], "00000000080808000000");
     server.interrupt().ok();
 }
 

@@ -12,16 +12,17 @@ const SET_UP: &str = "On an Achro-EM, run `sudo achro setup`.";
 
 pub fn detect(backend: &Backend) -> Result<BoardKind> {
     let os = backend.os();
+    let cpu_info = os.read_file("/proc/cpuinfo").unwrap_or_default().to_ascii_lowercase().replace(' ', "");
+    let has_cpu = |name| cpu_info.lines().any(|line| line.starts_with("hardware") && line.contains(name));
     // Nothing else names the kit. Nodes without drivers count too, so that the remedy is about the right board.
     if DRIVERS.iter().any(|driver| os.entry(&driver.path()).is_ok() || driver.loaded_major(backend).is_some()) {
-        return Ok(BoardKind::AchroEm);
+        return Ok(if has_cpu("i.mx6") { BoardKind::AchroImx6q } else { BoardKind::AchroEm });
     }
     // On a dead bus, set-up stops after the interface module.
     if matches!(bus::bus_error(backend), Ok(Some(_))) {
         return Ok(BoardKind::AchroEm);
     }
-    let names_gec6818 = |line: &str| line.starts_with("Hardware") && line.to_ascii_lowercase().contains("s5p6818");
-    if os.read_file("/proc/cpuinfo").is_ok_and(|info| info.lines().any(names_gec6818)) {
+    if has_cpu("s5p6818") {
         return Ok(BoardKind::Gec6818);
     }
     // Whoever names another framebuffer has asked for it, whatever the first one shows.

@@ -44,13 +44,16 @@ pub enum BoardKind {
     Gec6818,
     /// Any other Linux framebuffer with a touch panel.
     Framebuffer,
+    /// Huins' Achro-i.MX6Q: the Achro-EM's I/O board on another computer, with a screen and a touch panel.
+    AchroImx6q,
 }
 
 impl BoardKind {
-    /// The name that the command line uses: `achro-em`, `gec6818` or `framebuffer`.
+    /// The name that the command line uses: `achro-em`, `achro-imx6q`, `gec6818` or `framebuffer`.
     pub fn name(self) -> &'static str {
         match self {
             Self::AchroEm => "achro-em",
+            Self::AchroImx6q => "achro-imx6q",
             Self::Gec6818 => "gec6818",
             Self::Framebuffer => "framebuffer",
         }
@@ -61,6 +64,7 @@ impl BoardKind {
         use Device::*;
         match self {
             Self::AchroEm => &[Dot, Lcd, Switches, Fnd, Leds, Buzzer, Dip, Motor],
+            Self::AchroImx6q => &[Dot, Lcd, Switches, Fnd, Leds, Buzzer, Dip, Motor, Screen, Touch],
             Self::Gec6818 => &[Screen, Touch, Leds, Buzzer],
             Self::Framebuffer => &[Screen, Touch],
         }
@@ -76,6 +80,7 @@ impl fmt::Display for BoardKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::AchroEm => "Achro-EM",
+            Self::AchroImx6q => "Achro-i.MX6Q",
             Self::Gec6818 => "GEC6818",
             Self::Framebuffer => "Linux framebuffer",
         })

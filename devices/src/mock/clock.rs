@@ -1,112 +1,186 @@
 //! Virtual time, and how a program blocks in it.
 
 use std::io;
+use std::panic::Location;
 use std::sync::PoisonError;
+use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
 use super::MockKit;
+use super::kernel::Kernel;
 use crate::backend::Fd;
 
 /// Real time for another thread to send input before an endless wait is called a mistake.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-type Action = Box<dyn FnOnce(&MockKit) + Send>;
+pub(super) struct Timer {
+    pub time: Duration,
+    pub action: Box<dyn FnOnce(&MockKit) + Send>,
+    /// Where a test planned it. The mock's own timers, such as the end of a press, have no place.
+    pub planned_at: Option<&'static Location<'static>>,
+}
 
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) enum Pace {
+enum Pace {
     /// A wait jumps straight to its end.
     #[default]
     Free,
-    /// A front end lets time pass up to a horizon, and acts only while the program is parked there.
+    /// A front end lets time pass up to a limit, and acts only while the program is parked there.
     Stepped(Duration),
-    /// Real time, for programs in other processes.
-    Wall(Instant),
+    /// Real time, since an instant at which the kit had this time.
+    Wall(Instant, Duration),
 }
+
+/// What a thread unwinds with when its test has no more use for it.
+pub(super) struct Cancelled;
 
 #[derive(Default)]
-pub(super) struct Clock {
-    pub virtual_time: Duration,
-    pub pace: Pace,
-    pub woken: bool,
-    pub parked: bool,
-    pub finished: bool,
+pub(super) struct Time {
+    virtual_time: Duration,
+    pace: Pace,
+    pub is_woken: bool,
+    is_parked: bool,
+    pub is_finished: bool,
+    /// This thread unwinds at its next wait.
+    pub cancelled: Option<ThreadId>,
+    /// When the last of the queued presses is over.
+    pub presses_end: Duration,
     /// Latest first.
-    scheduled: Vec<(Duration, Action)>,
+    pub timers: Vec<Timer>,
 }
 
-impl Clock {
+impl Time {
     pub fn now(&self) -> Duration {
         match self.pace {
-            Pace::Wall(start) => start.elapsed(),
+            Pace::Wall(start, before) => before + start.elapsed(),
             _ => self.virtual_time,
         }
     }
 
-    pub fn schedule(&mut self, delay: Duration, action: Action) {
-        let time = self.now().saturating_add(delay);
-        let index = self.scheduled.partition_point(|&(other, _)| other > time);
-        self.scheduled.insert(index, (time, action));
+    pub fn schedule(&mut self, timer: Timer) {
+        let index = self.timers.partition_point(|other| other.time > timer.time);
+        self.timers.insert(index, timer);
     }
 
     /// Whether only the program itself can still make anything happen.
-    pub fn is_deserted(&self) -> bool {
-        matches!(self.pace, Pace::Free) && self.scheduled.is_empty()
+    pub fn has_nothing_planned(&self) -> bool {
+        matches!(self.pace, Pace::Free) && self.timers.is_empty()
     }
 }
 
-pub(super) fn deserted() -> io::Error {
+pub(super) fn nothing_planned() -> io::Error {
     io::Error::other("the program waits for input, and the mock has none planned; plan some with `MockKit::after`")
 }
 
 impl MockKit {
-    /// Blocks until `deadline`. With `interrupts`, a wake or input on one of those files ends it too.
-    pub(super) fn block(&self, deadline: Option<Duration>, interrupts: Option<&[Fd]>) -> io::Result<()> {
+    /// Blocks until `deadline`. Input on one of `fds` ends it too, and with `can_wake` so does a wake-up.
+    pub(super) fn block(&self, deadline: Option<Duration>, fds: &[Fd], can_wake: bool) -> io::Result<()> {
         let mut kernel = self.kernel();
         loop {
-            let ready = interrupts.is_some_and(|fds| {
-                std::mem::take(&mut kernel.clock.woken) || fds.iter().any(|&fd| kernel.is_ready(fd))
-            });
-            if ready {
+            if kernel.time.cancelled == Some(std::thread::current().id()) && !std::thread::panicking() {
+                drop(kernel);
+                std::panic::resume_unwind(Box::new(Cancelled));
+            }
+            if (can_wake && std::mem::take(&mut kernel.time.is_woken)) || fds.iter().any(|&fd| kernel.is_ready(fd)) {
                 return Ok(());
             }
-            let clock = &mut kernel.clock;
-            let horizon = match clock.pace {
+            let time = &mut kernel.time;
+            let limit = match time.pace {
                 Pace::Free => Duration::MAX,
-                Pace::Stepped(horizon) => horizon,
-                Pace::Wall(_) => clock.now(),
+                Pace::Stepped(limit) => limit,
+                Pace::Wall(..) => time.now(),
             };
-            let reach = deadline.map_or(horizon, |deadline| deadline.min(horizon));
-            if let Some((time, action)) = clock.scheduled.pop_if(|(time, _)| *time <= reach) {
-                clock.virtual_time = clock.virtual_time.max(time);
+            let reach = deadline.map_or(limit, |deadline| deadline.min(limit));
+            if let Some(timer) = time.timers.pop_if(|timer| timer.time <= reach) {
+                time.virtual_time = time.virtual_time.max(timer.time);
                 drop(kernel);
-                action(self);
+                (timer.action)(self);
                 kernel = self.kernel();
                 continue;
             }
             if deadline == Some(reach) {
-                clock.virtual_time = clock.virtual_time.max(reach);
+                time.virtual_time = time.virtual_time.max(reach);
                 return Ok(());
             }
-            let patience = if let Pace::Wall(_) = clock.pace { Duration::from_millis(1) } else { PATIENCE };
-            clock.parked = true;
-            self.0.changed.notify_all();
+            let next = deadline.into_iter().chain(time.timers.last().map(|timer| timer.time)).min();
+            let patience = match (time.pace, next) {
+                (Pace::Wall(..), Some(next)) => next.saturating_sub(limit).min(PATIENCE),
+                _ => PATIENCE,
+            };
+            // In real time nobody waits for this, and two waiting threads would wake each other without end.
+            if !matches!(time.pace, Pace::Wall(..)) {
+                time.is_parked = true;
+                self.0.changed.notify_all();
+            }
             let (guard, wait) = self.0.changed.wait_timeout(kernel, patience).unwrap_or_else(PoisonError::into_inner);
             kernel = guard;
-            kernel.clock.parked = false;
-            if wait.timed_out() && deadline.is_none() && kernel.clock.is_deserted() && !kernel.clock.woken {
-                return Err(deserted());
+            kernel.time.is_parked = false;
+            if wait.timed_out()
+                && deadline.is_none()
+                && kernel.time.has_nothing_planned()
+                && !(can_wake && kernel.time.is_woken)
+            {
+                return Err(nothing_planned());
             }
         }
     }
 
-    /// Lets the program run for `duration`, and returns when it has done all that it does in that time.
-    pub(super) fn step(&self, duration: Duration) {
-        let mut kernel = self.kernel();
-        let horizon = kernel.clock.virtual_time.saturating_add(duration);
-        (kernel.clock.pace, kernel.clock.parked) = (Pace::Stepped(horizon), false);
-        self.0.changed.notify_all();
-        let busy = |kernel: &mut super::Kernel| !kernel.clock.parked && !kernel.clock.finished;
-        kernel = self.0.changed.wait_while(kernel, busy).unwrap_or_else(PoisonError::into_inner);
-        kernel.clock.virtual_time = kernel.clock.virtual_time.max(horizon);
+    /// Chooses how the kit's time passes. *Not yet stable.*
+    pub fn clock(&self) -> Clock<'_> {
+        Clock(self)
+    }
+}
+
+/// How a kit's time passes. At first it runs free: a program's wait jumps straight to its end.
+#[derive(Debug, Clone, Copy)]
+pub struct Clock<'a>(&'a MockKit);
+
+impl Clock<'_> {
+    /// From now on, time passes only in [`step`](Self::step).
+    pub fn hold(self) {
+        self.0.change(|Kernel { time, .. }| {
+            time.virtual_time = time.now();
+            (time.pace, time.is_finished) = (Pace::Stepped(time.virtual_time), false);
+        });
+    }
+
+    /// Lets the program on another thread run for `duration`, and returns when it has done all that it does in that time.
+    pub fn step(self, duration: Duration) {
+        self.step_within(duration, None);
+    }
+
+    /// False if the program has not come to a wait after `patience` of real time in which the kit's time stood still.
+    pub(super) fn step_within(self, duration: Duration, patience: Option<Duration>) -> bool {
+        let mut kernel = self.0.kernel();
+        let limit = kernel.time.virtual_time.saturating_add(duration);
+        (kernel.time.pace, kernel.time.is_parked) = (Pace::Stepped(limit), false);
+        let changed = &self.0.0.changed;
+        changed.notify_all();
+        let is_busy = |kernel: &mut Kernel| !kernel.time.is_parked && !kernel.time.is_finished;
+        while is_busy(&mut kernel) {
+            let before = kernel.time.virtual_time;
+            let waited = changed.wait_timeout_while(kernel, patience.unwrap_or(PATIENCE), is_busy);
+            kernel = waited.unwrap_or_else(PoisonError::into_inner).0;
+            if patience.is_some() && is_busy(&mut kernel) && kernel.time.virtual_time == before {
+                return false;
+            }
+        }
+        kernel.time.virtual_time = kernel.time.virtual_time.max(limit);
+        true
+    }
+
+    /// Lets time run free again, so that the program can end.
+    pub fn release(self) {
+        self.0.change(|kernel| kernel.time.pace = Pace::Free);
+    }
+
+    /// Says that the program has ended, so that [`step`](Self::step) no longer waits for it.
+    pub fn finish(self) {
+        self.0.change(|kernel| kernel.time.is_finished = true);
+    }
+
+    /// Makes the kit's time real from now on. It is for programs that do not wait through the mock alone.
+    pub fn follow_wall_clock(self) {
+        self.0.change(|kernel| kernel.time.pace = Pace::Wall(Instant::now(), kernel.time.now()));
     }
 }

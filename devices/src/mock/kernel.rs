@@ -1,369 +1,251 @@
-//! The mock's kernel: which files exist, which are open, and which driver model gets each call.
+//! The mock kernel: it keeps the open files, and hands each call to a driver. It knows no device by name.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::fmt::Write;
+use std::any::Any;
+use std::collections::BTreeMap;
 use std::io;
 use std::time::Duration;
 
-use super::clock::{self, Clock};
-use super::fpga::FpgaModel;
-use super::framebuffer::FramebufferModel;
-use super::log::{Call, Log};
-use super::modules::ModuleModel;
-use super::toggles::{ToggleFile, ToggleModel};
-use super::touch::{self, Event, TouchModel, TouchPanel};
-use crate::backend::{Access, Entry, Fd, abi};
-use crate::draw::{Point, Size};
-use crate::fpga::DRIVERS;
-use crate::{BoardKind, Device, screen};
+use super::clock::{self, Time};
+use super::driver::{Argument, Context, Control, Driver, File, Input, Mapping, Node, errno};
+use super::kits::Kit;
+use super::log::Log;
+use super::modules::Modules;
+use super::slot::Slot;
+use crate::BoardKind;
+use crate::backend::{Access, Fd};
 
-/// A program that polls the switches this long after the last planned input is waiting for one that never comes.
-const LONGEST_VIGIL: Duration = Duration::from_secs(2 * 3600);
-
-pub(super) fn errno(number: i32) -> io::Error {
-    io::Error::from_raw_os_error(number)
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Target {
-    Fpga(Device),
-    Framebuffer,
-    Touch,
-    Toggle(ToggleFile),
-    Keyboard,
-    Console,
-}
-
-impl Target {
-    pub fn device(self) -> Option<Device> {
-        match self {
-            Self::Fpga(device) => Some(device),
-            Self::Framebuffer => Some(Device::Screen),
-            Self::Touch => Some(Device::Touch),
-            Self::Toggle(file) => Some(file.device()),
-            Self::Keyboard | Self::Console => None,
-        }
-    }
-}
-
-/// How well a device is set up.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Condition {
-    pub loaded: bool,
-    /// The major number of its node.
-    pub node: Option<u32>,
-    pub forbidden: bool,
-    pub failing: bool,
-}
+/// A program that still polls this long after the last planned input is waiting for one that never comes.
+const LONGEST_POLLING: Duration = Duration::from_secs(2 * 3600);
 
 pub(super) struct OpenFile {
-    pub target: Target,
+    pub slot: usize,
+    pub file: File,
+    pub node: Node,
+    /// That of the last call.
+    pub delay: Duration,
     access: Access,
-    pub word_size: usize,
-    pub position: usize,
-    events: VecDeque<(Duration, Event)>,
-    unplugged: bool,
+    is_unplugged: bool,
+}
+
+/// The bus that all nodes with a register count share.
+#[derive(Default)]
+pub(super) struct Bus {
+    pub byte_time: Duration,
+    /// What every transfer returns, in place of its length.
+    pub fixed_count: Option<usize>,
+    pub transfers: usize,
 }
 
 pub(super) struct Kernel {
     pub kind: BoardKind,
+    pub hardware: &'static str,
+    pub release: &'static str,
     pub word_size: usize,
-    pub keyboard: bool,
-    pub console_hidden: bool,
-    pub clock: Clock,
+    pub time: Time,
     pub log: Log,
-    pub fpga: FpgaModel,
-    pub framebuffer: FramebufferModel,
-    pub touch: TouchModel,
-    pub toggles: ToggleModel,
-    pub modules: ModuleModel,
-    conditions: BTreeMap<Device, Condition>,
-    files: BTreeMap<Fd, OpenFile>,
+    pub bus: Bus,
+    pub modules: Modules,
+    pub slots: Vec<Slot>,
+    pub files: BTreeMap<Fd, OpenFile>,
     last_fd: Fd,
-    last_switch_change: Duration,
-}
-
-fn usual_major(kind: BoardKind, device: Device) -> u32 {
-    match device {
-        _ if kind == BoardKind::AchroEm => DRIVERS[device as usize].major,
-        Device::Screen => 29,
-        Device::Touch => 13,
-        _ => 10,
-    }
+    last_input: Duration,
 }
 
 impl Kernel {
-    pub fn new(kind: BoardKind) -> Self {
-        let ready = |device| Condition { loaded: true, node: Some(usual_major(kind, device)), ..Condition::default() };
-        let (framebuffer, panel) = match kind {
-            BoardKind::AchroEm => (FramebufferModel::new("", Size::new(1, 1), 1), TouchPanel::GslX680),
-            BoardKind::Gec6818 => (FramebufferModel::new("nxp-fb 0", Size::new(800, 480), 3), TouchPanel::GslX680),
-            BoardKind::Framebuffer => (FramebufferModel::new("simple", Size::new(800, 480), 1), TouchPanel::Multitouch),
-        };
+    pub fn new(Kit { kind, hardware, release, drivers }: Kit) -> Self {
         Self {
             kind,
+            hardware,
+            release,
             word_size: 4,
-            keyboard: false,
-            console_hidden: false,
-            clock: Clock::default(),
+            time: Time::default(),
             log: Log::default(),
-            fpga: FpgaModel::new(),
-            framebuffer,
-            touch: TouchModel::new(panel),
-            toggles: ToggleModel::default(),
-            modules: ModuleModel::default(),
-            conditions: kind.devices().iter().map(|&device| (device, ready(device))).collect(),
+            bus: Bus::default(),
+            modules: Modules::default(),
+            slots: drivers.into_iter().map(|driver| Slot::new(driver, Duration::ZERO)).collect(),
             files: BTreeMap::new(),
             last_fd: 0,
-            last_switch_change: Duration::ZERO,
+            last_input: Duration::ZERO,
         }
     }
 
-    pub fn condition(&mut self, device: Device) -> &mut Condition {
-        self.conditions.entry(device).or_default()
+    pub fn slot(&mut self, name: &str) -> Option<&mut Slot> {
+        self.slots.iter_mut().find(|slot| &*slot.name == name)
     }
 
-    fn condition_of(&self, target: Target) -> Condition {
-        let always = Condition { loaded: true, node: Some(4), ..Condition::default() };
-        target.device().map_or(always, |device| self.conditions.get(&device).copied().unwrap_or_default())
-    }
-
-    /// Every device file that exists.
-    pub fn nodes(&self) -> Vec<(String, Target)> {
-        let mut nodes = Vec::new();
-        if self.kind == BoardKind::AchroEm {
-            nodes.extend(DRIVERS.iter().map(|driver| (driver.path(), Target::Fpga(driver.device))));
-        } else {
-            nodes.push((screen::PATH.to_owned(), Target::Framebuffer));
-            nodes.extend(self.keyboard.then(|| ("/dev/input/event0".to_owned(), Target::Keyboard)));
-            if !self.condition_of(Target::Touch).failing {
-                nodes.push((format!("/dev/input/event{}", u8::from(self.keyboard)), Target::Touch));
-            }
+    /// Adds a driver, or puts it in the place of the one with the same name.
+    pub fn add(&mut self, driver: Box<dyn Driver>) {
+        let new = Slot::new(driver, self.time.now());
+        match self.slot(&new.name) {
+            Some(old) => *old = Slot { condition: old.condition, ..new },
+            None => self.slots.push(new),
         }
-        match self.kind {
-            BoardKind::Gec6818 => {
-                nodes.extend(self.toggles.files().into_iter().map(|(path, file)| (path, Target::Toggle(file))))
-            }
-            BoardKind::Framebuffer => nodes.push((screen::CONSOLE.to_owned(), Target::Console)),
-            BoardKind::AchroEm => {}
-        }
-        nodes.retain(|&(_, target)| self.condition_of(target).node.is_some());
-        nodes
     }
 
-    pub fn resolve(&self, path: &str) -> io::Result<Target> {
-        self.nodes().into_iter().find(|(name, _)| name == path).map(|(_, target)| target).ok_or(errno(libc::ENOENT))
+    /// Reaches the first driver of this type, if the kit has one.
+    pub fn with_driver<D: Driver, T>(&mut self, change: impl FnOnce(&mut D) -> T) -> Option<T> {
+        let slot = self.slots.iter_mut().find(|slot| (&*slot.driver as &dyn Any).is::<D>())?;
+        let result = change((&mut *slot.driver as &mut dyn Any).downcast_mut()?);
+        (slot.nodes, slot.controls) = (slot.driver.nodes(), slot.driver.controls());
+        slot.record(self.time.now());
+        Some(result)
     }
 
-    pub fn entry(&self, path: &str) -> io::Result<Entry> {
-        let major = self.condition_of(self.resolve(path)?).node.filter(|_| path.starts_with("/dev/"));
-        Ok(major.map_or(Entry::Other, |major| Entry::Character { major }))
+    /// The slot and the node at a path. A later driver hides an earlier one's node.
+    pub fn find_node(&self, path: &str) -> io::Result<(usize, Node)> {
+        self.locate(path).map(|(slot, _, node)| (slot, node))
     }
 
-    pub fn text_file(&self, path: &str) -> io::Result<String> {
-        let hardware = match self.kind {
-            BoardKind::AchroEm => "BCM2835",
-            BoardKind::Gec6818 => "s5p6818",
-            BoardKind::Framebuffer => "Generic DT based system",
+    fn locate(&self, path: &str) -> io::Result<(usize, usize, Node)> {
+        let in_slot = |(number, slot): (usize, &Slot)| {
+            slot.present_nodes().find(|(_, node)| node.path == path).map(|(index, node)| (number, index, node))
         };
-        let has_fpga = self.kind == BoardKind::AchroEm;
-        let loaded = DRIVERS.iter().filter(|driver| has_fpga && self.condition_of(Target::Fpga(driver.device)).loaded);
-        match path {
-            "/proc/cpuinfo" => {
-                Ok(format!("processor\t: 0\nmodel name\t: ARMv7 Processor (v7l)\n\nHardware\t: {hardware}\n"))
-            }
-            "/proc/devices" => {
-                let mut text = "Character devices:\n  1 mem\n 10 misc\n 13 input\n 29 fb\n".to_owned();
-                for driver in loaded {
-                    let _ = writeln!(text, "{} {}", driver.major, driver.name);
-                }
-                Ok(text + "\nBlock devices:\n179 mmc\n")
-            }
-            "/proc/modules" => {
-                let interface = (has_fpga && self.modules.has_interface).then_some("fpga_interface");
-                let names = loaded.map(|driver| driver.name).chain(interface);
-                Ok(names.map(|name| format!("{name}_driver 16384 0 - Live 0x00000000\n")).collect())
-            }
-            _ => Err(errno(libc::ENOENT)),
-        }
+        self.slots.iter().enumerate().rev().find_map(in_slot).ok_or(errno(libc::ENOENT))
     }
 
-    pub fn is_open(&self, target: Target) -> bool {
-        self.files.values().any(|file| file.target == target)
+    pub fn nodes(&self) -> impl Iterator<Item = Node> {
+        self.slots.iter().flat_map(Slot::present_nodes).map(|(_, node)| node)
     }
 
-    pub fn open(&mut self, path: &str, access: Access, word_size: usize) -> io::Result<Fd> {
-        let target = self.resolve(path)?;
-        let condition = self.condition_of(target);
-        let leads_astray = target.device().is_some_and(|device| condition.node != Some(usual_major(self.kind, device)));
-        match target {
-            _ if condition.forbidden => return Err(errno(libc::EACCES)),
-            _ if !condition.loaded || leads_astray => return Err(errno(libc::ENXIO)),
-            Target::Fpga(_) if self.is_open(target) => return Err(errno(libc::EBUSY)),
-            _ => self.note(target, Call::Open),
+    pub fn is_open(&self, path: &str) -> bool {
+        self.files.values().any(|open| open.node.path == path)
+    }
+
+    pub fn open(&mut self, path: &str, access: Access) -> io::Result<Fd> {
+        let (number, index, node) = self.locate(path)?;
+        let slot = &self.slots[number];
+        if slot.condition.is_forbidden {
+            return Err(errno(libc::EACCES));
+        } else if slot.condition.is_unloaded || node.numbers != slot.nodes[index].numbers {
+            return Err(errno(libc::ENXIO));
+        } else if node.is_exclusive && self.files.values().any(|open| open.slot == number && open.node.is_exclusive) {
+            return Err(errno(libc::EBUSY));
         }
         self.last_fd += 1;
-        let file = OpenFile { target, access, word_size, position: 0, events: VecDeque::new(), unplugged: false };
-        self.files.insert(self.last_fd, file);
+        let mut file = File { id: self.last_fd, node: index, position: 0, word_size: self.word_size };
+        self.call(number, |driver, context| driver.open(&mut file, context).map(|()| context.log("open", &[], "")))?;
+        let open = OpenFile { slot: number, file, node, delay: Duration::ZERO, access, is_unplugged: false };
+        self.files.insert(self.last_fd, open);
         Ok(self.last_fd)
     }
 
     pub fn close(&mut self, fd: Fd) {
-        if let Some(file) = self.files.remove(&fd) {
-            self.note(file.target, Call::Close);
+        if let Some(open) = self.files.remove(&fd) {
+            self.call(open.slot, |driver, context| {
+                driver.close(&open.file, context);
+                context.log("close", &[], "");
+            });
         }
     }
 
-    fn note(&mut self, target: Target, call: Call) {
-        self.log.time = self.clock.now();
-        if let Some(device) = target.device() {
-            self.log.note(device, call);
-        }
-    }
-
-    pub fn file(&mut self, fd: Fd) -> io::Result<&mut OpenFile> {
+    pub fn open_file(&mut self, fd: Fd) -> io::Result<&mut OpenFile> {
         self.files.get_mut(&fd).ok_or(errno(libc::EBADF))
     }
 
-    /// Checks what every call checks. `refused` is the way of opening that does not allow this call.
-    pub fn enter(&mut self, fd: Fd, refused: Option<Access>) -> io::Result<Target> {
-        self.log.time = self.clock.now();
-        let &mut OpenFile { target, access, unplugged, .. } = self.file(fd)?;
-        match () {
-            () if Some(access) == refused => Err(errno(libc::EBADF)),
-            () if unplugged => Err(errno(libc::ENODEV)),
-            () if self.condition_of(target).failing => Err(errno(libc::EIO)),
-            () => Ok(target),
+    /// Runs a call on a driver, and records what it changes.
+    pub fn call<T>(&mut self, slot: usize, call: impl FnOnce(&mut dyn Driver, &mut Context) -> T) -> T {
+        let (slot, time) = (&mut self.slots[slot], self.time.now());
+        let (result, _) = slot.call(time, &mut self.log, call);
+        slot.record(time);
+        result
+    }
+
+    /// The same for a call on an open file. `refused` is the way of opening that does not allow this call.
+    fn call_on<T>(
+        &mut self,
+        fd: Fd,
+        refused: Option<Access>,
+        call: impl FnOnce(&mut dyn Driver, &mut File, &mut Context) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let open = self.files.get_mut(&fd).ok_or(errno(libc::EBADF))?;
+        let (slot, time) = (&mut self.slots[open.slot], self.time.now());
+        if Some(open.access) == refused {
+            return Err(errno(libc::EBADF));
+        } else if open.is_unplugged {
+            return Err(errno(libc::ENODEV));
+        } else if slot.condition.is_failing {
+            return Err(errno(libc::EIO));
         }
+        let result;
+        (result, open.delay) = slot.call(time, &mut self.log, |driver, context| call(driver, &mut open.file, context));
+        // Reads come by the thousand, and change no reading.
+        if refused != Some(Access::Write) {
+            slot.record(time);
+        }
+        result
     }
 
     pub fn read(&mut self, fd: Fd, bytes: &mut [u8]) -> io::Result<usize> {
-        match self.enter(fd, Some(Access::Write))? {
-            Target::Fpga(_) if self.clock.is_deserted() && self.log.time > self.last_switch_change + LONGEST_VIGIL => {
-                Err(clock::deserted())
-            }
-            Target::Fpga(device) => self.fpga.read(device, bytes, &mut self.log),
-            Target::Touch | Target::Keyboard => self.read_events(fd, bytes),
-            Target::Framebuffer => {
-                let (offset, count) = self.advance(fd, bytes.len(), self.framebuffer.length())?;
-                self.framebuffer.memory.read(offset, &mut bytes[..count]);
-                self.log.count(Device::Screen, count, 0);
-                Ok(count)
-            }
-            Target::Toggle(file) => {
-                let contents = self.toggles.contents(file)?;
-                let (offset, count) = self.advance(fd, bytes.len(), contents.len())?;
-                bytes[..count].copy_from_slice(&contents[offset..][..count]);
-                Ok(count)
-            }
-            Target::Console => Err(errno(libc::EAGAIN)),
+        let open = self.open_file(fd)?;
+        let (slot, registers, now) = (open.slot, open.node.register_count, self.time.now());
+        if registers.is_some() && self.time.has_nothing_planned() && now > self.last_input + LONGEST_POLLING {
+            return Err(clock::nothing_planned());
         }
+        let result = self.call_on(fd, Some(Access::Write), |driver, file, context| driver.read(file, bytes, context));
+        let slot = &mut self.slots[slot];
+        let count = result.inspect_err(|error| {
+            slot.activity.empty_reads += u64::from(error.kind() == io::ErrorKind::WouldBlock);
+        })?;
+        (slot.activity.reads, slot.activity.last_read) = (slot.activity.reads + 1, now);
+        slot.traffic.read += registers.unwrap_or(count) as u64;
+        Ok(registers.and(self.bus.fixed_count).unwrap_or(count))
     }
 
     pub fn write(&mut self, fd: Fd, bytes: &[u8]) -> io::Result<usize> {
-        match self.enter(fd, Some(Access::Read))? {
-            Target::Fpga(device) => self.fpga.write(device, bytes, &mut self.log),
-            Target::Toggle(file) => self.toggles.write(file, bytes, &mut self.log),
-            Target::Framebuffer => {
-                let (offset, count) = self.advance(fd, bytes.len(), self.framebuffer.length())?;
-                self.framebuffer.memory.write(offset, &bytes[..count]);
-                self.log.count(Device::Screen, 0, count);
-                if count == 0 && !bytes.is_empty() { Err(errno(libc::ENOSPC)) } else { Ok(count) }
-            }
-            Target::Touch | Target::Keyboard | Target::Console => Ok(bytes.len()),
-        }
+        let count = self.call_on(fd, Some(Access::Read), |driver, file, context| driver.write(file, bytes, context))?;
+        let open = &self.files[&fd];
+        self.slots[open.slot].traffic.written += count.min(open.node.register_count.unwrap_or(count)) as u64;
+        Ok(open.node.register_count.and(self.bus.fixed_count).unwrap_or(count))
     }
 
-    /// Moves a file's position over up to `wanted` of its `length` bytes, and gives where they start and their count.
-    fn advance(&mut self, fd: Fd, wanted: usize, length: usize) -> io::Result<(usize, usize)> {
-        let file = self.file(fd)?;
-        let offset = file.position.min(length);
-        let count = wanted.min(length - offset);
-        file.position += count;
-        Ok((offset, count))
+    pub fn ioctl(&mut self, fd: Fd, request: u32, argument: &mut dyn Argument) -> io::Result<usize> {
+        self.call_on(fd, None, |driver, file, context| driver.ioctl(file, request, argument, context))
     }
 
-    /// How many bytes at the argument's address a request uses; none if the argument is a plain value.
-    pub fn ioctl_length(&mut self, fd: Fd, request: u32) -> usize {
-        self.file(fd).map_or(0, |file| match file.target {
-            Target::Framebuffer => FramebufferModel::ioctl_length(request, file.word_size),
-            Target::Touch | Target::Keyboard => touch::ioctl_length(request),
-            _ => 0,
-        })
+    pub fn map(&mut self, fd: Fd, offset: u64, length: usize) -> io::Result<Mapping> {
+        self.call_on(fd, None, |driver, file, context| driver.map(file, offset, length, context))
     }
 
-    pub fn ioctl(&mut self, fd: Fd, request: u32, value: usize, bytes: &mut [u8]) -> io::Result<()> {
-        let target = self.enter(fd, None)?;
-        let word_size = self.file(fd)?.word_size;
-        let bytes = bytes.get_mut(..self.ioctl_length(fd, request)).ok_or(errno(libc::EFAULT))?;
-        match target {
-            Target::Framebuffer => self.framebuffer.ioctl(request, bytes, word_size, &mut self.log),
-            Target::Touch => self.touch.ioctl(request, bytes),
-            Target::Keyboard => touch::keyboard_ioctl(request, bytes),
-            Target::Toggle(ToggleFile::Beep) => self.toggles.beep_ioctl(request, value, &mut self.log),
-            Target::Console if request == abi::KDSETMODE => {
-                self.console_hidden = value == abi::KD_GRAPHICS;
-                Ok(())
-            }
-            _ => Err(errno(libc::ENOTTY)),
-        }
-    }
-
-    /// What `poll` says. The FPGA drivers are always ready.
+    /// What `poll` says. A file that would give an error counts as ready.
     pub fn is_ready(&self, fd: Fd) -> bool {
-        self.files.get(&fd).is_none_or(|file| {
-            !matches!(file.target, Target::Touch | Target::Keyboard) || file.unplugged || !file.events.is_empty()
-        })
+        self.files.get(&fd).is_none_or(|open| open.is_unplugged || self.slots[open.slot].driver.is_ready(&open.file))
     }
 
-    fn read_events(&mut self, fd: Fd, bytes: &mut [u8]) -> io::Result<usize> {
-        let file = self.file(fd)?;
-        let (word, length) = (file.word_size, abi::event_length(file.word_size));
-        let count = file.events.len().min(bytes.len() / length);
-        if count == 0 {
-            return Err(errno(if bytes.len() < length { libc::EINVAL } else { libc::EAGAIN }));
-        }
-        for (slot, (time, (kind, code, value))) in bytes.chunks_exact_mut(length).zip(file.events.drain(..count)) {
-            slot.fill(0);
-            abi::put_u32(slot, 0, time.as_secs() as u32);
-            abi::put_u32(slot, word, time.subsec_micros());
-            abi::put_u32(slot, 2 * word, u32::from(code) << 16 | u32::from(kind));
-            abi::put_u32(slot, 2 * word + 4, value as u32);
-        }
-        self.log.count(Device::Touch, count * length, 0);
-        Ok(count * length)
+    /// The slot of the driver that has a control.
+    pub fn owner(&self, control: &Control) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.controls.contains(control))
     }
 
-    pub fn set_switch(&mut self, switch: usize, down: bool) {
-        self.last_switch_change = self.clock.now();
-        if let Some(level) = self.fpga.bytes_mut(Device::Switches).get_mut(switch) {
-            *level = down.into();
-        }
+    pub fn check(&self, input: &Input) -> Result<usize, String> {
+        let control = input.control();
+        let slot = self.owner(&control).ok_or_else(|| match control {
+            Control::Button(name) => format!("the {} has no switch or key {name}", self.kind),
+            Control::Pointer => format!("the {} has no touch", self.kind),
+            Control::Setting(name) => format!("the {} has no {name}", self.kind),
+        })?;
+        self.slots[slot].driver.check(input).map(|()| slot)
     }
 
-    pub fn set_finger(&mut self, finger: Option<Point>, wobble: bool) {
-        let events = self.touch.report(finger, self.framebuffer.geometry.size, wobble);
-        self.deliver(&events);
+    pub fn input(&mut self, input: &Input) -> Result<(), String> {
+        let slot = self.check(input)?;
+        self.last_input = self.time.now();
+        self.call(slot, |driver, context| driver.input(input, context));
+        Ok(())
     }
 
-    /// Gives events to every reader. A queue that overflows is emptied and starts with `SYN_DROPPED`.
-    pub fn deliver(&mut self, events: &[Event]) {
-        let (now, most) = (self.clock.now(), self.touch.queue_length());
-        for &event in events {
-            self.note(Target::Touch, Call::Event(event.0, event.1, event.2));
-            for file in self.files.values_mut().filter(|file| file.target == Target::Touch) {
-                if file.events.len() + 1 >= most {
-                    file.events = [(now, (abi::EV_SYN, abi::SYN_DROPPED, 0))].into();
-                }
-                file.events.push_back((now, event));
-            }
+    pub fn tick(&mut self) {
+        let time = self.time.now();
+        for slot in &mut self.slots {
+            slot.tick(time, &mut self.log);
         }
     }
 
-    pub fn set_failing(&mut self, device: Device, failing: bool) {
-        self.condition(device).failing = failing;
-        for file in self.files.values_mut().filter(|file| file.target == Target::Touch) {
-            file.unplugged |= failing && device == Device::Touch;
+    pub fn set_failing(&mut self, name: &str, is_failing: bool) {
+        if let Some(slot) = self.slot(name) {
+            slot.condition.is_failing = is_failing;
+        }
+        for open in self.files.values_mut().filter(|open| &*self.slots[open.slot].name == name) {
+            open.is_unplugged |= is_failing && open.node.is_removable;
         }
     }
 }

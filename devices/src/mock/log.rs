@@ -1,12 +1,16 @@
 //! What programs have done to a mock kit.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::Device;
 
+/// How many entries wait for `take_log`.
 const RECENT: usize = 256;
+/// How much of one call an entry keeps.
+const MOST_BYTES: usize = 64;
 
 /// Bytes moved between programs and one device.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -34,7 +38,7 @@ pub enum Severity {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
-    /// The device that was called.
+    /// The device that was called; [`Device::Other`] for one that this library has no adapter for.
     pub device: Device,
     /// How bad it is.
     pub severity: Severity,
@@ -42,6 +46,7 @@ pub struct Fault {
     pub message: String,
     /// How many such calls there were.
     pub count: u64,
+    name: Arc<str>,
     kind: &'static str,
 }
 
@@ -55,73 +60,56 @@ pub(super) fn in_bytes(count: usize) -> String {
     format!("{count} byte{}", if count == 1 { "" } else { "s" })
 }
 
+pub(super) fn hex(bytes: &[u8]) -> String {
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 0x0F]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+}
+
 /// One line of the log of recent calls.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[doc(hidden)]
+#[non_exhaustive]
 pub struct Entry {
+    /// The kit's time.
     pub time: Duration,
-    pub device: Device,
-    pub call: Call,
+    /// The device's name.
+    pub device: Arc<str>,
+    /// One word: `open`, `close`, `read`, `write`, `fault`, `warn`, or one of the driver's own, such as `flip`.
+    pub call: &'static str,
+    /// The first 64 of the bytes that were sent or read.
+    pub bytes: Vec<u8>,
+    /// What the call means, in words.
+    pub text: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[doc(hidden)]
-pub enum Call {
-    Open,
-    Close,
-    /// Only reads that differ from the device's last one are logged.
-    Read(Vec<u8>),
-    /// What the device holds afterwards. For the GEC6818's LEDs and buzzer, one byte as on the Achro-EM.
-    Write(Vec<u8>),
-    Pan(usize),
-    /// An input event that the touch panel sent: type, code and value.
-    Event(u16, u16, i32),
-    /// The first fault of its kind.
-    Fault(Severity, String),
+impl Entry {
+    /// An entry that keeps only the start of `bytes`.
+    pub fn new(time: Duration, device: &Arc<str>, call: &'static str, bytes: &[u8], text: String) -> Self {
+        Self { time, device: device.clone(), call, bytes: bytes[..bytes.len().min(MOST_BYTES)].to_vec(), text }
+    }
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Log {
-    /// The time of the call that is being handled.
-    pub time: Duration,
     pub faults: Vec<Fault>,
     pub recent: VecDeque<Entry>,
-    traffic: BTreeMap<Device, Traffic>,
-    last_read: BTreeMap<Device, Vec<u8>>,
 }
 
 impl Log {
-    pub fn traffic(&self, device: Device) -> Traffic {
-        self.traffic.get(&device).copied().unwrap_or_default()
-    }
-
-    pub fn count(&mut self, device: Device, read: usize, written: usize) {
-        let traffic = self.traffic.entry(device).or_default();
-        traffic.read += read as u64;
-        traffic.written += written as u64;
-    }
-
-    pub fn note(&mut self, device: Device, call: Call) {
+    pub fn add(&mut self, entry: Entry) {
         if self.recent.len() == RECENT {
             self.recent.pop_front();
         }
-        self.recent.push_back(Entry { time: self.time, device, call });
+        self.recent.push_back(entry);
     }
 
-    pub fn note_read(&mut self, device: Device, bytes: &[u8]) {
-        if self.last_read.get(&device).is_none_or(|last| last != bytes) {
-            self.last_read.insert(device, bytes.to_vec());
-            self.note(device, Call::Read(bytes.to_vec()));
+    pub fn fault(&mut self, time: Duration, name: &Arc<str>, kind: &'static str, severity: Severity, message: String) {
+        if let Some(fault) = self.faults.iter_mut().find(|fault| fault.name == *name && fault.kind == kind) {
+            fault.count += 1;
+            return;
         }
-    }
-
-    pub fn fault(&mut self, device: Device, kind: &'static str, severity: Severity, message: String) {
-        match self.faults.iter_mut().find(|fault| fault.device == device && fault.kind == kind) {
-            Some(fault) => fault.count += 1,
-            None => {
-                self.note(device, Call::Fault(severity, message.clone()));
-                self.faults.push(Fault { device, severity, message, count: 1, kind });
-            }
-        }
+        let call = if severity == Severity::Harmless { "warn" } else { "fault" };
+        self.add(Entry::new(time, name, call, &[], message.clone()));
+        let device = name.parse().unwrap_or(Device::Other);
+        self.faults.push(Fault { device, severity, message, count: 1, name: name.clone(), kind });
     }
 }

@@ -2,15 +2,13 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::MockKit;
-use super::kernel::{Target, errno};
+use super::driver::{Direct, Mapping, errno};
 use super::log::Severity;
 use crate::backend::{Access, Argument, Entry, Fd, Memory, Os};
-use crate::fpga::DRIVERS;
-use crate::{Device, lock};
+use crate::lock;
 
 pub(super) struct MockOs(pub MockKit);
 
@@ -18,28 +16,27 @@ impl MockOs {
     /// Spends the time that a transfer takes on the FPGA bus.
     fn cross_bus(&self, fd: Fd) -> io::Result<()> {
         let mut kernel = self.0.kernel();
-        let Target::Fpga(device) = kernel.file(fd)?.target else { return Ok(()) };
-        let time = kernel.fpga.byte_time * DRIVERS[device as usize].length as u32;
+        let open = kernel.open_file(fd)?;
+        let (slot, count) = (open.slot, open.node.register_count.unwrap_or(0));
+        let time = kernel.bus.byte_time * count as u32;
         if time.is_zero() {
             return Ok(());
         }
-        kernel.fpga.transfers_on_bus += 1;
-        if kernel.fpga.transfers_on_bus > 1 {
+        kernel.bus.transfers += 1;
+        if kernel.bus.transfers > 1 {
             let message = "two transfers at once: the bus has no lock, and mixes their address and data lines";
-            kernel.log.fault(device, "collision", Severity::Harmful, message.into());
+            kernel.call(slot, |_, context| context.fault("collision", Severity::Harmful, message));
         }
         drop(kernel);
         self.sleep(time);
-        self.0.kernel().fpga.transfers_on_bus -= 1;
+        self.0.kernel().bus.transfers -= 1;
         Ok(())
     }
 }
 
 impl Os for MockOs {
     fn open(&self, path: &str, access: Access) -> io::Result<Fd> {
-        let mut kernel = self.0.kernel();
-        let word_size = kernel.word_size;
-        kernel.open(path, access, word_size)
+        self.0.kernel().open(path, access)
     }
 
     fn close(&self, fd: Fd) {
@@ -57,45 +54,42 @@ impl Os for MockOs {
     }
 
     fn ioctl(&self, fd: Fd, request: u32, argument: Argument) -> io::Result<()> {
-        match argument {
-            Argument::Value(value) => self.0.kernel().ioctl(fd, request, value, &mut []),
-            Argument::Buffer(bytes) => self.0.kernel().ioctl(fd, request, 0, bytes),
-        }
+        let mut argument = match argument {
+            Argument::Value(value) => Direct::Value(value),
+            Argument::Buffer(bytes) => Direct::Buffer(bytes),
+        };
+        self.0.kernel().ioctl(fd, request, &mut argument).map(drop)
     }
 
     fn map(&self, fd: Fd, length: usize) -> io::Result<Box<dyn Memory>> {
         let mut kernel = self.0.kernel();
-        match kernel.enter(fd, None)? {
-            Target::Framebuffer if length > kernel.framebuffer.length() => Err(errno(libc::EINVAL)),
-            Target::Framebuffer => {
-                Ok(Box::new(Mapping { kit: self.0.clone(), memory: kernel.framebuffer.memory.clone() }))
-            }
-            _ => Err(errno(libc::ENODEV)),
-        }
+        let (slot, mapping) = (kernel.open_file(fd)?.slot, kernel.map(fd, 0, length)?);
+        Ok(Box::new(CountedMemory { kit: self.0.clone(), slot, mapping }))
     }
 
     fn read_file(&self, path: &str) -> io::Result<String> {
         let kernel = self.0.kernel();
-        kernel.module_file(path).map_or_else(|| kernel.text_file(path), Ok)
+        kernel.module_file(path).or_else(|| kernel.proc_file(path)).ok_or(errno(libc::ENOENT))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
         let name_in_folder =
             |path: &str| Some(path.strip_prefix(folder)?.strip_prefix('/')?.split('/').next()?.to_owned());
         let kernel = self.0.kernel();
-        let paths = kernel.nodes().into_iter().map(|(path, _)| path).chain(kernel.modules.files.keys().cloned());
+        let paths = kernel.nodes().map(|node| node.path).chain(kernel.modules.files.keys().cloned());
         let mut names: Vec<_> = paths.filter_map(|path| name_in_folder(&path)).collect();
+        names.sort();
         names.dedup();
         names
     }
 
     fn entry(&self, path: &str) -> io::Result<Entry> {
-        self.0.kernel().entry(path)
+        let (_, node) = self.0.kernel().find_node(path)?;
+        Ok(node.numbers.map_or(Entry::Other, |(major, _)| Entry::Character { major }))
     }
 
     fn holder(&self, path: &str) -> Option<(u32, String)> {
-        let kernel = self.0.kernel();
-        kernel.is_open(kernel.resolve(path).ok()?).then(|| (std::process::id(), "mock".to_owned()))
+        self.0.kernel().is_open(path).then(|| (std::process::id(), "mock".to_owned()))
     }
 
     fn variable(&self, _: &str) -> Option<String> {
@@ -132,32 +126,42 @@ impl Os for MockOs {
     }
 
     fn sleep(&self, duration: Duration) {
-        let _ = self.0.block(Some(self.now().saturating_add(duration)), None);
+        let _ = self.0.block(Some(self.now().saturating_add(duration)), &[], false);
     }
 
     fn wait(&self, fds: &[Fd], deadline: Option<Duration>) -> io::Result<()> {
-        self.0.block(deadline, Some(fds))
+        self.0.block(deadline, fds, true)
+    }
+
+    fn wait_for_input(&self, fds: &[Fd], deadline: Option<Duration>) -> io::Result<()> {
+        self.0.block(deadline, fds, false)
+    }
+
+    fn after(&self, delay: Duration, action: Box<dyn FnOnce() + Send>) -> io::Result<()> {
+        self.0.plan(delay, None, |_| action());
+        Ok(())
     }
 
     fn wake(&self) {
-        self.0.change(|kernel| kernel.clock.woken = true);
+        self.0.change(|kernel| kernel.time.is_woken = true);
     }
 }
 
-/// Video memory, with its traffic counted.
-struct Mapping {
+/// Mapped memory, with its traffic counted.
+struct CountedMemory {
     kit: MockKit,
-    memory: Arc<dyn Memory>,
+    slot: usize,
+    mapping: Mapping,
 }
 
-impl Memory for Mapping {
+impl Memory for CountedMemory {
     fn read(&self, offset: usize, bytes: &mut [u8]) {
-        self.memory.read(offset, bytes);
-        self.kit.kernel().log.count(Device::Screen, bytes.len(), 0);
+        self.mapping.memory.read(self.mapping.offset + offset, bytes);
+        self.kit.kernel().slots[self.slot].traffic.read += bytes.len() as u64;
     }
 
     fn write(&self, offset: usize, bytes: &[u8]) {
-        self.memory.write(offset, bytes);
-        self.kit.kernel().log.count(Device::Screen, 0, bytes.len());
+        self.mapping.memory.write(self.mapping.offset + offset, bytes);
+        self.kit.kernel().slots[self.slot].traffic.written += bytes.len() as u64;
     }
 }

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
+use super::driver::Driver;
 use super::kernel::Kernel;
-use super::modules::RELEASE;
-use super::toggles::Interfaces;
-use super::touch::TouchModel;
+use super::models::{Fpga, Framebuffer, GecBuzzer, GecLeds, Interfaces, Keys, Mode, PushSwitches, Touch};
+use super::slot::Condition;
 use super::{MockKit, TouchPanel};
 use crate::Device;
 use crate::draw::Size;
-use crate::fpga::DRIVERS;
 
 /// Variants of a kit, to be chosen before a program opens its devices.
 ///
@@ -25,6 +24,28 @@ impl MockKit {
         self
     }
 
+    fn with_changed<D: Driver>(self, change: impl FnOnce(&mut D)) -> Self {
+        self.driver(change);
+        self
+    }
+
+    fn with_condition(self, device: Device, change: impl FnOnce(&mut Condition)) -> Self {
+        self.with(|kernel| {
+            if let Some(slot) = kernel.slot(device.name()) {
+                change(&mut slot.condition);
+            }
+        })
+    }
+
+    fn with_mode(self, change: impl FnOnce(&mut Mode)) -> Self {
+        self.with_changed(|screen: &mut Framebuffer| screen.rebuild(change))
+    }
+
+    fn with_interfaces(self, interfaces: Interfaces) -> Self {
+        self.with_changed(|leds: &mut GecLeds| leds.interfaces = interfaces)
+            .with_changed(|buzzer: &mut GecBuzzer| buzzer.interfaces = interfaces)
+    }
+
     /// Without a device's driver and node.
     pub fn without(self, device: Device) -> Self {
         self.without_driver(device).without_node(device)
@@ -32,34 +53,38 @@ impl MockKit {
 
     /// With a device's driver not loaded.
     pub fn without_driver(self, device: Device) -> Self {
-        self.with(|kernel| kernel.condition(device).loaded = false)
+        self.with_condition(device, |condition| condition.is_unloaded = true)
     }
 
     /// With a device's file missing.
     pub fn without_node(self, device: Device) -> Self {
-        self.with(|kernel| kernel.condition(device).node = None)
+        self.with_condition(device, |condition| condition.lacks_node = true)
     }
 
     /// With a device's node made for another major number.
     pub fn with_major(self, device: Device, major: u32) -> Self {
-        self.with(|kernel| kernel.condition(device).node = Some(major))
+        self.with_condition(device, |condition| (condition.lacks_node, condition.major) = (false, Some(major)))
     }
 
     /// With a device that this user may not open.
     pub fn forbidding(self, device: Device) -> Self {
-        self.with(|kernel| kernel.condition(device).forbidden = true)
+        self.with_condition(device, |condition| condition.is_forbidden = true)
     }
 
     /// An Achro-EM as it starts: with no module loaded, and no nodes.
     pub fn just_booted(self) -> Self {
-        let kit = self.with(|kernel| kernel.modules.has_interface = false);
-        DRIVERS.iter().fold(kit, |kit, driver| kit.without(driver.device))
+        self.with(|kernel| {
+            kernel.modules.has_interface = false;
+            for slot in kernel.slots.iter_mut().filter(|slot| slot.nodes.iter().any(|node| node.module.is_some())) {
+                (slot.condition.is_unloaded, slot.condition.lacks_node) = (true, true);
+            }
+        })
     }
 
     /// With a file such as `/modules/fpga_dot_driver.ko` on the kit's disk, built for the kit's kernel or for the
     /// release in `built_for`.
     pub fn with_module_file(self, path: &str, built_for: Option<&str>) -> Self {
-        self.with(|kernel| drop(kernel.modules.files.insert(path.into(), built_for.unwrap_or(RELEASE).into())))
+        self.with(|kernel| drop(kernel.modules.files.insert(path.into(), built_for.unwrap_or(kernel.release).into())))
     }
 
     /// With a user who may not load modules or change nodes.
@@ -69,22 +94,30 @@ impl MockKit {
 
     /// With FPGA drivers that return `count` from every transfer, as some courses' do.
     pub fn with_fixed_count(self, count: usize) -> Self {
-        self.with(|kernel| kernel.fpga.fixed_count = Some(count))
+        self.with(|kernel| kernel.bus.fixed_count = Some(count))
+    }
+
+    /// With one course's rebuilt driver for the push switches, which also takes a read of 13 bytes and fills them all.
+    pub fn with_rebuilt_switch_driver(self) -> Self {
+        self.with_changed(|switches: &mut Fpga<PushSwitches>| switches.pad_to(13))
     }
 
     /// With an FPGA bus that takes this long for each byte. It is 4 ms when the kernel logs to a serial console.
     pub fn with_byte_time(self, time: Duration) -> Self {
-        self.with(|kernel| kernel.fpga.byte_time = time)
+        self.with(|kernel| kernel.bus.byte_time = time)
     }
 
     /// With another touch panel.
     pub fn with_touch(self, panel: TouchPanel) -> Self {
-        self.with(|kernel| kernel.touch = TouchModel::new(panel))
+        self.with_changed(|touch: &mut Touch| touch.set_panel(panel))
     }
 
     /// With a keyboard as `event0`, and the touch panel as `event1`.
     pub fn with_keyboard(self) -> Self {
-        self.with(|kernel| kernel.keyboard = true)
+        if self.driver(|touch: &mut Touch| std::mem::replace(&mut touch.number, 1)) == Some(0) {
+            return self.with_driver(Keys::new("keyboard", "USB keyboard", 0, &[("enter", 28)]));
+        }
+        self
     }
 
     /// With a 64-bit kernel, whose input events are 24 bytes long.
@@ -94,33 +127,38 @@ impl MockKit {
 
     /// With the courses' `gec_ctrl` module in place of the stock LEDs and buzzer.
     pub fn with_course_module(self) -> Self {
-        self.with(|kernel| kernel.toggles.interfaces = Interfaces::Course)
+        self.with_interfaces(Interfaces::Course)
+    }
+
+    /// With the courses' module beside the stock LEDs and buzzer, for programs that know only one or the other.
+    pub fn with_every_interface(self) -> Self {
+        self.with_interfaces(Interfaces::Both)
     }
 
     /// With a screen of another size, up to 4096 pixels a side.
     pub fn with_screen_size(self, width: u32, height: u32) -> Self {
         let size = Size::new(width.clamp(1, 4096), height.clamp(1, 4096));
-        self.with(|kernel| kernel.framebuffer.reshape(|mode| mode.size = size))
+        self.with_mode(|mode| mode.size = size).with_changed(|touch: &mut Touch| touch.screen = size)
     }
 
     /// With 16, 24 or 32 bits a pixel, and red in the low bits if `red_first`.
     pub fn with_pixel_format(self, bits: u32, red_first: bool) -> Self {
         let bytes = (bits as usize / 8).clamp(2, 4);
-        self.with(|kernel| kernel.framebuffer.reshape(|mode| (mode.bytes, mode.red_first) = (bytes, red_first)))
+        self.with_mode(|mode| (mode.bytes, mode.red_first) = (bytes, red_first))
     }
 
     /// With video memory for this many screens, up to four.
     pub fn with_pages(self, pages: usize) -> Self {
-        self.with(|kernel| kernel.framebuffer.reshape(|mode| mode.pages = pages.clamp(1, 4)))
+        self.with_mode(|mode| mode.pages = pages.clamp(1, 4))
     }
 
     /// With unused bytes at the end of each line of the screen.
     pub fn with_line_padding(self, bytes: u16) -> Self {
-        self.with(|kernel| kernel.framebuffer.reshape(|mode| mode.padding = bytes.into()))
+        self.with_mode(|mode| mode.padding = bytes.into())
     }
 
     /// With the screen left on another page by an earlier program. Choose this after the other screen variants.
     pub fn with_pan_offset(self, line: usize) -> Self {
-        self.with(|kernel| drop(kernel.framebuffer.pan(line)))
+        self.with_changed(|screen: &mut Framebuffer| drop(screen.pan(line)))
     }
 }

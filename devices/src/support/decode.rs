@@ -1,5 +1,6 @@
 //! The one text decoder: encodings, line ends and size limits.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
@@ -34,14 +35,24 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
         let (pairs, rest) = bytes.as_chunks();
         rest.is_empty().then(|| char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect())?
     };
-    let text: String = match code_units(bytes) {
-        (2, 0) => utf16(u16::from_le_bytes)?,
-        (2, _) => utf16(u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).ok()?.to_owned(),
+    let text: Cow<str> = match code_units(bytes) {
+        (2, 0) => utf16(u16::from_le_bytes)?.into(),
+        (2, _) => utf16(u16::from_be_bytes)?.into(),
+        _ => str::from_utf8(bytes).ok()?.into(),
     };
     // DOS editors and XMODEM pad the end of a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\u{1A}', '\0']);
-    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+    if text.contains('\0') {
+        return None;
+    }
+    let mut clean = String::with_capacity(text.len());
+    for (index, part) in text.split('\r').enumerate() {
+        if index > 0 && !part.starts_with('\n') {
+            clean.push('\n');
+        }
+        clean.push_str(part);
+    }
+    Some(clean)
 }
 
 /// Like [`decode`], for a file with comments: a character of another encoding becomes U+FFFD, as in [`Lines`].

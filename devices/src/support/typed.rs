@@ -29,6 +29,16 @@ fn is_invisible(c: char) -> bool {
     )
 }
 
+/// A whole number: decimal, or with `0x` or `0b`.
+pub fn parse_number(text: &str) -> Option<i64> {
+    let digits = narrow(text).trim().to_ascii_lowercase();
+    match digits.split_at_checked(2) {
+        Some(("0x", hex)) => i64::from_str_radix(hex, 16).ok(),
+        Some(("0b", binary)) => i64::from_str_radix(binary, 2).ok(),
+        _ => digits.parse().ok(),
+    }
+}
+
 /// Parses `COLUMNSxROWS`, for `--size`.
 pub fn parse_size(text: &str) -> Result<(usize, usize), String> {
     narrow(text)

@@ -1,7 +1,6 @@
 //! The exact bytes that each adapter puts on the bus.
 
 use achro_devices::mock::MockKit;
-use achro_devices::mock::internals::{Call, take_log};
 use achro_devices::{Board, Device, DotFrame, ErrorKind, Rotation};
 
 use crate::{board, ms, refusal};
@@ -10,10 +9,8 @@ use crate::{board, ms, refusal};
 pub fn writes(kit: &MockKit) -> Vec<String> {
     assert_eq!(kit.faults(), []);
     let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
-    let written = take_log(kit).into_iter().filter_map(|entry| match entry.call {
-        Call::Write(bytes) => Some(format!("{} {}", entry.device, hex(&bytes))),
-        _ => None,
-    });
+    let written = kit.take_log().into_iter().filter(|entry| entry.call == "write");
+    let written = written.map(|entry| format!("{} {}", entry.device, hex(&entry.bytes)));
     written.collect()
 }
 
@@ -103,7 +100,9 @@ fn both_interfaces_of_the_gec6818_behave_alike() {
         assert_eq!((leds.count(), kit.traffic(Device::Leds).written), (4, 5 * bytes_a_write));
         drop(leds);
         board.buzzer().unwrap().set(true).unwrap();
-        assert_eq!(writes(&kit), ["led 80", "led 80", "led a0", "led a0", "led 20", "buzzer 01", "buzzer 00"]);
+        let history = |name| kit.history(name).into_iter().map(|change| change.value).collect::<Vec<_>>();
+        assert_eq!(history("led"), ["00", "80", "a0", "20"]);
+        assert_eq!(history("buzzer"), ["00", "01", "00"]);
     }
 }
 

@@ -1,10 +1,10 @@
 //! The mock's verdicts on calls that no adapter makes.
 
-use achro_devices::mock::internals::RawFile;
+use achro_devices::mock::driver::{Direct, RawFile};
 use achro_devices::mock::{MockKit, Severity};
 
 fn open(kit: &MockKit, path: &str) -> RawFile {
-    RawFile::open(kit, path, libc::O_RDWR, 4).unwrap()
+    kit.open(path, libc::O_RDWR).unwrap()
 }
 
 fn verdicts(kit: &MockKit) -> Vec<(Severity, u64)> {
@@ -63,8 +63,8 @@ fn the_gec6818_has_its_traps() {
     assert!(course.buzzer() && course.faults()[0].message.contains("the character 0 counts as on"));
 
     let stock = MockKit::gec6818();
-    assert!(open(&stock, "/dev/beep").ioctl(0, 0, &mut []).is_err() && !stock.buzzer());
+    assert!(open(&stock, "/dev/beep").ioctl(0, &mut Direct::Value(0)).is_err() && !stock.buzzer());
     let wait_for_vsync = 0x4004_4620;
-    open(&stock, "/dev/fb0").ioctl(wait_for_vsync, 0, &mut []).unwrap();
+    open(&stock, "/dev/fb0").ioctl(wait_for_vsync, &mut Direct::Value(0)).unwrap();
     assert_eq!((stock.now().as_millis(), verdicts(&stock)), (0, vec![(Severity::Harmless, 1)]));
 }

@@ -1,6 +1,5 @@
 use achro_devices::draw::{Color, Point, Rectangle, RgbColor, Size};
 use achro_devices::mock::MockKit;
-use achro_devices::mock::internals::{Call, RawFile, take_log};
 use achro_devices::{Device, ErrorKind};
 use proptest::prelude::*;
 
@@ -12,13 +11,12 @@ fn area(x: i32, y: i32, width: u32, height: u32) -> Rectangle {
 
 fn video_memory(kit: &MockKit) -> Vec<u8> {
     let mut bytes = vec![0; 4096];
-    let length = RawFile::open(kit, "/dev/fb0", 0, 4).unwrap().read(&mut bytes).unwrap();
+    let length = kit.open("/dev/fb0", 0).unwrap().read(&mut bytes).unwrap();
     bytes[..length].to_vec()
 }
 
 fn pans(kit: &MockKit) -> Vec<usize> {
-    let line = |call| if let Call::Pan(line) = call { Some(line) } else { None };
-    take_log(kit).into_iter().filter_map(|entry| line(entry.call)).collect()
+    kit.take_log().iter().filter_map(|entry| entry.text.strip_prefix("page at line ")?.parse().ok()).collect()
 }
 
 #[test]

@@ -1,0 +1,81 @@
+//! Device memory that programs can map.
+
+use std::fmt;
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use nix::sys::memfd::{MFdFlags, memfd_create};
+
+use crate::lock;
+
+/// Memory of a fixed length. Clones are handles to the same memory. An access beyond its end does nothing.
+#[derive(Clone)]
+pub struct SharedMemory(Arc<Storage>);
+
+struct Storage {
+    length: usize,
+    /// The contents until another process needs them. This is much faster than a file.
+    bytes: Mutex<Vec<u8>>,
+    file: OnceLock<File>,
+}
+
+impl SharedMemory {
+    /// `length` bytes with this value.
+    pub fn new(length: usize, byte: u8) -> Self {
+        Self(Arc::new(Storage { length, bytes: Mutex::new(vec![byte; length]), file: OnceLock::new() }))
+    }
+
+    /// In bytes.
+    pub fn length(&self) -> usize {
+        self.0.length
+    }
+
+    /// Fills `bytes` from `offset` on.
+    pub fn read(&self, offset: usize, bytes: &mut [u8]) {
+        let contents = lock(&self.0.bytes);
+        match self.0.file.get() {
+            _ if offset.saturating_add(bytes.len()) > self.0.length => {}
+            Some(file) => _ = file.read_exact_at(bytes, offset as u64),
+            None => bytes.copy_from_slice(&contents[offset..][..bytes.len()]),
+        }
+    }
+
+    /// Stores `bytes` from `offset` on.
+    pub fn write(&self, offset: usize, bytes: &[u8]) {
+        let mut contents = lock(&self.0.bytes);
+        match self.0.file.get() {
+            _ if offset.saturating_add(bytes.len()) > self.0.length => {}
+            Some(file) => _ = file.write_all_at(bytes, offset as u64),
+            None => contents[offset..][..bytes.len()].copy_from_slice(bytes),
+        }
+    }
+
+    /// The memory as a file that another process can map.
+    pub fn file(&self) -> io::Result<&File> {
+        let mut contents = lock(&self.0.bytes);
+        if let Some(file) = self.0.file.get() {
+            return Ok(file);
+        }
+        let file = File::from(memfd_create("achro", MFdFlags::MFD_CLOEXEC)?);
+        file.write_all_at(&contents, 0)?;
+        *contents = Vec::new();
+        Ok(self.0.file.get_or_init(|| file))
+    }
+}
+
+impl fmt::Debug for SharedMemory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SharedMemory").field("length", &self.0.length).finish_non_exhaustive()
+    }
+}
+
+/// A driver's answer to `mmap`.
+#[derive(Debug, Clone)]
+pub struct Mapping {
+    /// The memory that the program gets.
+    pub memory: SharedMemory,
+    /// Where in it the mapping starts: a multiple of 4096.
+    pub offset: usize,
+}

@@ -1,0 +1,151 @@
+//! Mock devices of your own, and what a simulator needs from a kit.
+//!
+//! **Not yet stable:** this module, and the methods of [`MockKit`](super::MockKit) that use its types, may change in
+//! any release.
+//!
+//! A mock device is one object behind the [`Driver`] trait, and a kit is a list of them. The mock kernel, scripts, the
+//! log, the terminal, the page and `exec` all walk that list.
+//!
+//! ```
+//! use achro_devices::mock::MockKit;
+//! use achro_devices::mock::driver::{Context, Driver, File, Form, Node, Reading};
+//!
+//! #[derive(Default)]
+//! struct Relay(u8);
+//!
+//! impl Driver for Relay {
+//!     fn name(&self) -> &str {
+//!         "relay"
+//!     }
+//!
+//!     fn nodes(&self) -> Vec<Node> {
+//!         vec![Node::character("/dev/relay", 240, 0)]
+//!     }
+//!
+//!     fn write(&mut self, _: &mut File, bytes: &[u8], _: &mut Context) -> std::io::Result<usize> {
+//!         self.0 = bytes.first().copied().unwrap_or(self.0);
+//!         Ok(bytes.len())
+//!     }
+//!
+//!     fn readings(&self) -> Vec<Reading> {
+//!         vec![Reading::new("relay", Form::Word, if self.0 == 0 { "off" } else { "on" })]
+//!     }
+//! }
+//!
+//! let kit = MockKit::gec6818().with_driver(Relay::default());
+//! kit.open("/dev/relay", libc::O_WRONLY)?.write(&[1])?;
+//! assert_eq!(kit.reading("relay").unwrap().value, "on");
+//! assert_eq!(kit.history("relay").len(), 2);
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod context;
+mod display;
+mod input;
+mod memory;
+mod node;
+mod raw_file;
+mod reading;
+
+use std::any::Any;
+use std::io;
+use std::time::Duration;
+
+pub use context::{Argument, Context, Direct};
+pub use display::Display;
+pub use input::{Control, Input};
+pub use memory::{Mapping, SharedMemory};
+pub use node::{File, Node};
+pub use raw_file::RawFile;
+pub use reading::{Change, Form, Reading};
+
+pub use super::clock::Clock;
+pub use super::log::Entry;
+pub use super::slot::Activity;
+
+/// The error that a kernel driver would return, such as `errno(libc::EINVAL)`.
+pub fn errno(number: i32) -> io::Error {
+    io::Error::from_raw_os_error(number)
+}
+
+/// The model of one device and its kernel driver. No call may block.
+///
+/// The mock kernel checks permissions, keeps each open [`File`], counts traffic and records the history of readings.
+#[allow(unused_variables)]
+pub trait Driver: Any + Send {
+    /// The device's name in scripts and in the log, such as `lcd`.
+    fn name(&self) -> &str;
+
+    /// The device's files.
+    fn nodes(&self) -> Vec<Node>;
+
+    /// A program opens one of the nodes.
+    fn open(&mut self, file: &mut File, context: &mut Context) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// The last descriptor of a file is closed.
+    fn close(&mut self, file: &File, context: &mut Context) {}
+
+    /// It must not change a reading. With nothing to give, fail with EAGAIN. A blocking read then waits for [`is_ready`](Self::is_ready).
+    fn read(&mut self, file: &mut File, bytes: &mut [u8], context: &mut Context) -> io::Result<usize> {
+        Err(errno(libc::EINVAL))
+    }
+
+    /// Gives the count of bytes that it took.
+    fn write(&mut self, file: &mut File, bytes: &[u8], context: &mut Context) -> io::Result<usize> {
+        Err(errno(libc::EINVAL))
+    }
+
+    /// Gives the call's result, which is usually 0.
+    fn ioctl(
+        &mut self,
+        file: &mut File,
+        request: u32,
+        argument: &mut dyn Argument,
+        context: &mut Context,
+    ) -> io::Result<usize> {
+        Err(errno(libc::ENOTTY))
+    }
+
+    /// The memory behind `mmap`.
+    fn map(&mut self, file: &File, offset: u64, length: usize, context: &mut Context) -> io::Result<Mapping> {
+        Err(errno(libc::ENODEV))
+    }
+
+    /// Whether `poll` says that there is something to read.
+    fn is_ready(&self, file: &File) -> bool {
+        true
+    }
+
+    /// What a person can do to the device.
+    fn controls(&self) -> Vec<Control> {
+        Vec::new()
+    }
+
+    /// Refuses a wrong value for a [`Control::Setting`], with a sentence that says what is right.
+    fn check(&self, input: &Input) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Takes an input for one of its controls. The input has passed [`check`](Self::check).
+    fn input(&mut self, input: &Input, context: &mut Context) {}
+
+    /// What a person can see or hear of the device now.
+    fn readings(&self) -> Vec<Reading> {
+        Vec::new()
+    }
+
+    /// The screen, if this device is one.
+    fn display(&self) -> Option<Display> {
+        None
+    }
+
+    /// For a device that changes without a call, such as mapped memory: how often it should [`tick`](Self::tick).
+    fn tick_period(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Catches up with the time. It runs before each call and each reading, and under `exec` in every period too.
+    fn tick(&mut self, context: &mut Context) {}
+}

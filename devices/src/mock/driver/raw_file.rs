@@ -1,0 +1,99 @@
+//! A device file with no adapter in between.
+
+use std::io;
+use std::time::Duration;
+
+use super::{Argument, Mapping, Node};
+use crate::backend::{Access, Fd};
+use crate::mock::MockKit;
+
+/// An open node of a mock kit. No call blocks: a read with nothing to give fails with EAGAIN.
+#[derive(Debug)]
+pub struct RawFile {
+    kit: MockKit,
+    fd: Fd,
+    node: Node,
+    device: String,
+}
+
+impl MockKit {
+    /// Opens a node as a C program does. `flags` are those of `open`. *Not yet stable.*
+    pub fn open(&self, path: &str, flags: i32) -> io::Result<RawFile> {
+        let access = match flags & libc::O_ACCMODE {
+            libc::O_RDONLY => Access::Read,
+            libc::O_WRONLY => Access::Write,
+            _ => Access::ReadWrite,
+        };
+        let mut kernel = self.kernel();
+        let (slot, node) = kernel.find_node(path)?;
+        let device = kernel.slots[slot].name.to_string();
+        Ok(RawFile { fd: kernel.open(path, access)?, kit: self.clone(), node, device })
+    }
+}
+
+impl RawFile {
+    /// The node that was opened.
+    pub fn node(&self) -> &Node {
+        &self.node
+    }
+
+    /// The name of its device.
+    pub fn device(&self) -> &str {
+        &self.device
+    }
+
+    /// As `read`.
+    pub fn read(&self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.kit.kernel().read(self.fd, bytes)
+    }
+
+    /// As `write`.
+    pub fn write(&self, bytes: &[u8]) -> io::Result<usize> {
+        self.kit.kernel().write(self.fd, bytes)
+    }
+
+    /// As `ioctl`.
+    pub fn ioctl(&self, request: u32, argument: &mut dyn Argument) -> io::Result<usize> {
+        self.kit.kernel().ioctl(self.fd, request, argument)
+    }
+
+    /// As `mmap`.
+    pub fn map(&self, offset: u64, length: usize) -> io::Result<Mapping> {
+        self.kit.kernel().map(self.fd, offset, length)
+    }
+
+    /// Whether `poll` says that there is something to read.
+    pub fn is_ready(&self) -> bool {
+        self.kit.kernel().is_ready(self.fd)
+    }
+
+    /// How long the last call would have waited for the hardware.
+    pub fn delay(&self) -> Duration {
+        self.kit.kernel().open_file(self.fd).map_or(Duration::ZERO, |open| open.delay)
+    }
+
+    /// The offset of the next read or write.
+    pub fn position(&self) -> usize {
+        self.kit.kernel().open_file(self.fd).map_or(0, |open| open.file.position)
+    }
+
+    /// As `lseek` from the start.
+    pub fn set_position(&self, position: usize) {
+        if let Ok(open) = self.kit.kernel().open_file(self.fd) {
+            open.file.position = position;
+        }
+    }
+
+    /// Sets the size of the caller's `long` for the calls that follow.
+    pub fn set_word_size(&self, word_size: usize) {
+        if let Ok(open) = self.kit.kernel().open_file(self.fd) {
+            open.file.word_size = word_size;
+        }
+    }
+}
+
+impl Drop for RawFile {
+    fn drop(&mut self) {
+        self.kit.kernel().close(self.fd);
+    }
+}

@@ -1,0 +1,26 @@
+use super::Kit;
+use crate::BoardKind;
+use crate::draw::Size;
+use crate::mock::models::{Framebuffer, Keys, MappedLeds, Mode, Touch, io_board};
+use crate::mock::{MockKit, TouchPanel};
+
+const SCREEN: Size = Size::new(1024, 600);
+const KEYS: [(&str, u16); 4] = [("back", 158), ("prog", 116), ("vol+", 115), ("vol-", 114)];
+
+impl MockKit {
+    /// An Achro-i.MX6Q: the Achro-EM's I/O board with its LEDs in `/dev/mem` too, four keys, and a 1024x600 screen
+    /// with touch.
+    pub fn achro_imx6q() -> Self {
+        let kit = Kit {
+            kind: BoardKind::AchroImx6q,
+            hardware: "Freescale i.MX 6Quad",
+            release: "3.0.35",
+            drivers: io_board(),
+        };
+        Self::new(kit)
+            .with_driver(MappedLeds::default())
+            .with_driver(Keys::new("keys", "gpio-keys", 0, &KEYS))
+            .with_driver(Framebuffer::new(Mode { can_change_depth: true, ..Mode::simple(SCREEN) }))
+            .with_driver(Touch::new(TouchPanel::AchroImx6q, 1, SCREEN))
+    }
+}

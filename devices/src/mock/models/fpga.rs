@@ -1,0 +1,151 @@
+//! What the I/O board's eight drivers share: registers that one call moves whole.
+
+use std::io;
+use std::marker::PhantomData;
+
+use crate::Device;
+use crate::fpga::DRIVERS;
+use crate::mock::driver::{Context, Control, Driver, File, Input, Node, Reading, errno};
+use crate::mock::log::{Severity, in_bytes};
+
+/// What is particular to one device on the I/O board.
+#[allow(unused_variables)]
+pub trait Part: Send + 'static {
+    const DEVICE: Device;
+    const AT_REST: u8 = 0;
+    /// Whether the driver copies the caller's length into a buffer on the kernel's stack.
+    const TRUSTS_LENGTH: bool = false;
+    const SHORT_READ: (Severity, &str) = (Severity::Harmless, "fewer give only the first of them");
+    const SHORT_WRITE: &str = "fewer leave the rest unset";
+
+    fn reading(registers: &[u8]) -> Reading;
+
+    /// What a register keeps of a byte.
+    fn store(index: usize, byte: u8) -> u8 {
+        byte
+    }
+
+    /// Why a byte is probably not what the program meant.
+    fn doubt(index: usize, byte: u8) -> Option<&'static str> {
+        None
+    }
+
+    fn controls() -> Vec<Control> {
+        Vec::new()
+    }
+
+    fn apply(input: &Input, registers: &mut [u8]) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+pub struct Fpga<P> {
+    pub registers: Vec<u8>,
+    /// Only a read that differs from the last one is logged.
+    last_read: Vec<u8>,
+    /// The longest transfer that the driver takes. A read gives zeros after the registers.
+    longest: usize,
+    part: PhantomData<P>,
+}
+
+impl<P: Part> Default for Fpga<P> {
+    fn default() -> Self {
+        let length = Self::facts().length;
+        Self { registers: vec![P::AT_REST; length], last_read: Vec::new(), longest: length, part: PhantomData }
+    }
+}
+
+impl<P: Part> Fpga<P> {
+    fn facts() -> &'static crate::fpga::Driver {
+        &DRIVERS[P::DEVICE as usize]
+    }
+
+    pub fn pad_to(&mut self, length: usize) {
+        self.longest = length;
+    }
+
+    fn check_length(&self, is_read: bool, length: usize, context: &mut Context) {
+        let is_long = length > self.longest;
+        let (severity, effect) = match (is_read, is_long) {
+            _ if (self.registers.len()..=self.longest).contains(&length) => return,
+            (_, true) if P::TRUSTS_LENGTH => (Severity::CorruptsKernel, "more corrupts the kernel's stack"),
+            (true, true) => (Severity::Harmless, "the rest of the buffer is not filled"),
+            (true, false) => P::SHORT_READ,
+            (false, true) => (Severity::Harmless, "the rest is ignored"),
+            (false, false) => (Severity::Harmless, P::SHORT_WRITE),
+        };
+        let call = match is_read {
+            true => format!("read of {} from", in_bytes(length)),
+            false => format!("write of {} to", in_bytes(length)),
+        };
+        let (path, takes) = (Self::facts().path(), self.longest);
+        context.fault(effect, severity, format!("{call} {path}: the driver takes {takes}, and {effect}"));
+    }
+}
+
+impl<P: Part> Driver for Fpga<P> {
+    fn name(&self) -> &str {
+        P::DEVICE.name()
+    }
+
+    fn nodes(&self) -> Vec<Node> {
+        let facts = Self::facts();
+        let node = Node::character(facts.path(), facts.major, 0);
+        vec![Node { register_count: Some(facts.length), module: Some(facts.name), is_exclusive: true, ..node }]
+    }
+
+    fn read(&mut self, _: &mut File, bytes: &mut [u8], context: &mut Context) -> io::Result<usize> {
+        if !Self::facts().readable {
+            let message = format!("read from {}: the driver can only be written", Self::facts().path());
+            context.fault("unreadable", Severity::Harmless, message);
+            return Err(errno(libc::EINVAL));
+        }
+        self.check_length(true, bytes.len(), context);
+        for (index, byte) in bytes.iter_mut().take(self.longest).enumerate() {
+            *byte = self.registers.get(index).copied().unwrap_or(0);
+        }
+        if self.last_read != self.registers {
+            self.last_read.clone_from(&self.registers);
+            context.log("read", &self.registers, P::reading(&self.registers).meaning);
+        }
+        Ok(bytes.len())
+    }
+
+    fn write(&mut self, _: &mut File, bytes: &[u8], context: &mut Context) -> io::Result<usize> {
+        let path = || Self::facts().path();
+        if !Self::facts().writable {
+            context.fault(
+                "unwritable",
+                Severity::Harmless,
+                format!("write to {}: the driver can only be read", path()),
+            );
+            return Err(errno(libc::EINVAL));
+        }
+        self.check_length(false, bytes.len(), context);
+        let taken = || bytes.iter().copied().take(Self::facts().length).enumerate();
+        if let Some((byte, doubt)) = taken().find_map(|(index, byte)| Some((byte, P::doubt(index, byte)?))) {
+            context.fault(doubt, Severity::Harmless, format!("write of {byte:#04x} to {}: {doubt}", path()));
+        }
+        for (index, byte) in taken() {
+            self.registers[index] = P::store(index, byte);
+        }
+        context.log("write", bytes, P::reading(&self.registers).meaning);
+        Ok(bytes.len())
+    }
+
+    fn controls(&self) -> Vec<Control> {
+        P::controls()
+    }
+
+    fn check(&self, input: &Input) -> Result<(), String> {
+        P::apply(input, &mut self.registers.clone())
+    }
+
+    fn input(&mut self, input: &Input, _: &mut Context) {
+        let _ = P::apply(input, &mut self.registers);
+    }
+
+    fn readings(&self) -> Vec<Reading> {
+        vec![P::reading(&self.registers)]
+    }
+}

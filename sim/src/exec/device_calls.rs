@@ -1,0 +1,187 @@
+//! Opening a device, and the calls on its descriptor.
+
+use std::ffi::c_long;
+use std::io;
+use std::time::Duration;
+
+use achro_devices::mock::driver::Argument;
+use nix::errno::Errno;
+
+use super::files::{OpenFile, errno, shared_path};
+use super::registers::Call;
+use super::status::{self, Layout};
+use super::thread::{Afterwards, Reply, Thread};
+use super::transfer::{self, Direction, Shape};
+use super::{World, filter, lock};
+
+/// The kernel answers these for any file: FIONBIO, FIONCLEX, FIOCLEX and FIOASYNC.
+const GENERIC_REQUESTS: [u32; 4] = [0x5421, 0x5450, 0x5451, 0x5452];
+
+#[derive(Clone, Copy)]
+enum Operation {
+    Transfer(Direction, Shape),
+    Seek,
+    Control,
+    Status,
+    Map,
+    Duplicate,
+    Fcntl,
+}
+
+const CALLS: &[(c_long, Operation)] = {
+    use Direction::{Read, Write};
+    use Operation::*;
+    &[
+        (libc::SYS_read, Transfer(Read, Shape { vectored: false, positioned: false })),
+        (libc::SYS_write, Transfer(Write, Shape { vectored: false, positioned: false })),
+        (libc::SYS_readv, Transfer(Read, Shape { vectored: true, positioned: false })),
+        (libc::SYS_writev, Transfer(Write, Shape { vectored: true, positioned: false })),
+        (libc::SYS_pread64, Transfer(Read, Shape { vectored: false, positioned: true })),
+        (libc::SYS_pwrite64, Transfer(Write, Shape { vectored: false, positioned: true })),
+        (libc::SYS_preadv, Transfer(Read, Shape { vectored: true, positioned: true })),
+        (libc::SYS_pwritev, Transfer(Write, Shape { vectored: true, positioned: true })),
+        (libc::SYS_preadv2, Transfer(Read, Shape { vectored: true, positioned: true })),
+        (libc::SYS_pwritev2, Transfer(Write, Shape { vectored: true, positioned: true })),
+        (libc::SYS_lseek, Seek),
+        (libc::SYS_ioctl, Control),
+        (libc::SYS_fstat, Status),
+        (libc::SYS_mmap, Map),
+        (libc::SYS_fcntl, Fcntl),
+        (libc::SYS_dup, Duplicate),
+        (libc::SYS_dup3, Duplicate),
+        #[cfg(target_arch = "x86_64")]
+        (libc::SYS_dup2, Duplicate),
+    ]
+};
+
+impl Operation {
+    /// Which argument is the descriptor.
+    fn descriptor(self) -> usize {
+        if matches!(self, Self::Map) { 4 } else { 0 }
+    }
+}
+
+pub fn open(world: &World, thread: &mut Thread, path: &str, flags: i32) -> nix::Result<Reply> {
+    const EXCLUSIVE: i32 = libc::O_CREAT | libc::O_EXCL;
+    if flags & libc::O_DIRECTORY != 0 {
+        return Err(Errno::ENOTDIR);
+    } else if flags & EXCLUSIVE == EXCLUSIVE {
+        return Err(Errno::EEXIST);
+    }
+    let mut files = lock(&world.files);
+    files.sweep();
+    let raw = world.kit.open(path, flags).map_err(errno)?;
+    let access = (flags & libc::O_ACCMODE).min(libc::O_RDWR);
+    let (file, other_end) = OpenFile::new(raw, access)?;
+    let fd = open_ours(thread, &other_end, access | flags & (libc::O_CLOEXEC | libc::O_NONBLOCK | libc::O_APPEND))?;
+    files.add(file)?;
+    watch(thread, fd)
+}
+
+/// Has the thread open one of achro's own files.
+fn open_ours(thread: &mut Thread, file: &impl std::os::fd::AsRawFd, flags: i32) -> nix::Result<u64> {
+    let path = thread.push_path(shared_path(file))?;
+    thread.run(libc::SYS_openat, &[libc::AT_FDCWD as u64, path, flags as u64])
+}
+
+/// Makes sure that calls on a new descriptor come to achro, and returns it to the program.
+fn watch(thread: &mut Thread, fd: u64) -> nix::Result<Reply> {
+    // A harmless call shows whether this process has a filter for that number already.
+    let _ = thread.run(libc::SYS_fcntl, &[fd, libc::F_GETFD as u64]);
+    if !thread.was_picked {
+        let calls = CALLS.iter().map(|&(number, operation)| (number, operation.descriptor()));
+        let filter = filter::for_descriptor(fd as u32, calls);
+        let code = thread.push(&filter.iter().flat_map(|instruction| instruction.to_bytes()).collect::<Vec<_>>())?;
+        let header = thread.push_words(&[filter.len() as u64, code])?;
+        let arguments = [libc::SECCOMP_SET_MODE_FILTER.into(), libc::SECCOMP_FILTER_FLAG_TSYNC, header];
+        if thread.run(libc::SYS_seccomp, &arguments) != Ok(0) {
+            return thread.run(libc::SYS_close, &[fd]).and(Err(Errno::ENOMEM));
+        }
+    }
+    Ok(Reply::Return(fd as i64))
+}
+
+pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
+    let (call, mut files) = (thread.call, lock(&world.files));
+    let link = |index| thread.proc(format_args!("fd/{}", call.int(index)));
+    let Some(&(_, operation)) = CALLS.iter().find(|&&(number, _)| number == call.number) else {
+        // The drivers have no `sendfile`, and its callers fall back on `read` and `write`.
+        let on_device = call.number == libc::SYS_sendfile && (0..2).any(|index| files.find(&link(index)).is_some());
+        return if on_device { Err(Errno::EINVAL) } else { Ok(Reply::Pass) };
+    };
+    let Some(file) = files.find(&link(operation.descriptor())) else { return Ok(Reply::Pass) };
+    match operation {
+        Operation::Transfer(direction, shape) => transfer::answer(thread, file, direction, shape),
+        Operation::Seek => seek(file, call.arguments[1] as i64, call.int(2)),
+        Operation::Control => control(thread, file),
+        Operation::Status => status::answer(world, thread, file.raw.node(), Layout::Stat, call.arguments[1]),
+        Operation::Map if call.int(3) & libc::MAP_ANONYMOUS != 0 => Ok(Reply::Pass),
+        Operation::Map => map(thread, file),
+        Operation::Fcntl if ![libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&call.int(1)) => Ok(Reply::Pass),
+        Operation::Fcntl | Operation::Duplicate => {
+            thread.run(call.number, &call.arguments).and_then(|fd| watch(thread, fd))
+        }
+    }
+}
+
+fn seek(file: &OpenFile, offset: i64, whence: i32) -> nix::Result<Reply> {
+    let length = file.raw.node().length.ok_or(Errno::ESPIPE)?;
+    let start = match whence {
+        libc::SEEK_SET => 0,
+        libc::SEEK_CUR => file.raw.position() as i64,
+        libc::SEEK_END => length as i64,
+        _ => return Err(Errno::EINVAL),
+    };
+    let position = start.checked_add(offset).filter(|&position| position >= 0).ok_or(Errno::EINVAL)?;
+    file.raw.set_position(position as usize);
+    Ok(Reply::Return(position))
+}
+
+/// An `ioctl`'s argument, in the program's memory.
+struct Remote<'a, 'b> {
+    thread: &'a Thread<'b>,
+    address: u64,
+}
+
+impl Argument for Remote<'_, '_> {
+    fn value(&self) -> usize {
+        // A program that passes an `int` leaves the upper half of the register as it was.
+        self.address as u32 as usize
+    }
+
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+        bytes.copy_from_slice(&self.thread.read(self.address, bytes.len())?);
+        Ok(())
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        Ok(self.thread.write(self.address, bytes)?)
+    }
+}
+
+fn control(thread: &mut Thread, file: &mut OpenFile) -> nix::Result<Reply> {
+    let (request, address) = (thread.call.int(1) as u32, thread.call.arguments[2]);
+    if GENERIC_REQUESTS.contains(&request) {
+        return Ok(Reply::Pass);
+    }
+    // qemu-arm translates the structures of the requests that it knows from the host's layout.
+    file.raw.set_word_size(size_of::<c_long>());
+    let result = file.raw.ioctl(request, &mut Remote { thread, address }).map_err(errno)?;
+    match file.raw.delay() {
+        Duration::ZERO => Ok(Reply::Return(result as i64)),
+        delay => {
+            let time = thread.push_words(&[delay.as_secs(), delay.subsec_nanos().into()])?;
+            Ok(Reply::Instead(Call::new(libc::SYS_nanosleep, &[time]), Afterwards::Succeed))
+        }
+    }
+}
+
+fn map(thread: &mut Thread, file: &OpenFile) -> nix::Result<Reply> {
+    let mut arguments @ [_, length, _, _, _, offset] = thread.call.arguments;
+    let mapping = file.raw.map(offset, length as usize).map_err(errno)?;
+    arguments[4] = open_ours(thread, mapping.memory.file().map_err(errno)?, file.access | libc::O_CLOEXEC)?;
+    arguments[5] = mapping.offset as u64;
+    let address = thread.run(libc::SYS_mmap, &arguments);
+    thread.run(libc::SYS_close, &[arguments[4]])?;
+    Ok(Reply::Return(address? as i64))
+}

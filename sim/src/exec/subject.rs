@@ -1,0 +1,209 @@
+//! The running program, as a front end sees it.
+
+use std::sync::Arc;
+use std::thread::{JoinHandle, sleep};
+use std::time::{Duration, Instant};
+
+use achro_devices::mock::Severity;
+use achro_devices::mock::driver::Control;
+use nix::sys::signal::Signal;
+
+use super::console::{Console, Stream};
+use super::family::Ending;
+use super::pacing::InputPacing;
+use super::{World, lock, tell};
+use crate::action::Action;
+use crate::harness::{Process, Subject, Typing};
+use achro_devices::support::failure::Result;
+use achro_devices::support::keyboard::Key;
+
+const GLANCE: Duration = Duration::from_millis(2);
+/// The longest that a script waits for a busy program to start, and to react to an input.
+const START: Duration = Duration::from_secs(1);
+const REACTION: Duration = Duration::from_millis(200);
+/// How long the program has to clean up when it is stopped.
+const GRACE: Duration = Duration::from_secs(2);
+/// How often it is judged whether the program wants digits as text.
+const FOCUS_EVERY_MS: u64 = 100;
+const SLOWEST_POLL_MS: u64 = 3000;
+
+pub struct Running {
+    world: Arc<World>,
+    tracer: JoinHandle<()>,
+    console: Option<Console>,
+    is_scripted: bool,
+    pacing: InputPacing,
+    now_ms: u64,
+    judge_focus_at_ms: u64,
+    wants_text: bool,
+    button_reads: u64,
+    /// Until when the program counts as polling the switches.
+    polls_until_ms: u64,
+}
+
+impl Running {
+    pub fn new(world: Arc<World>, tracer: JoinHandle<()>, console: Option<Console>, is_scripted: bool) -> Self {
+        let running = Self {
+            world,
+            tracer,
+            console,
+            is_scripted,
+            pacing: InputPacing::default(),
+            now_ms: 0,
+            judge_focus_at_ms: 0,
+            wants_text: false,
+            button_reads: 0,
+            polls_until_ms: 0,
+        };
+        running.settle(START);
+        running
+    }
+
+    /// How often the program has looked at the device whose buttons it looks at most.
+    fn count_button_reads(&self) -> u64 {
+        let kit = &self.world.kit;
+        let buttons = kit.controls().into_iter().filter(|control| matches!(control, Control::Button(_)));
+        buttons.map(|button| kit.activity(&button)).map(|seen| seen.reads + seen.empty_reads).max().unwrap_or(0)
+    }
+
+    /// Waits until the program sleeps, or is back at looking for input.
+    fn settle(&self, longest: Duration) {
+        let (start, family) = (Instant::now(), &self.world.family);
+        let (reads, mut was_asleep) = (self.count_button_reads(), false);
+        while start.elapsed() < longest && self.count_button_reads() < reads + 2 {
+            // Twice, because one thread may just be waking another.
+            let is_asleep = family.is_asleep();
+            if is_asleep && was_asleep {
+                return;
+            }
+            was_asleep = is_asleep;
+            sleep(GLANCE);
+        }
+    }
+
+    /// Digits are text for a program that waits for input, unless another of its threads polls the switches.
+    fn judge_focus(&mut self) {
+        let reads = self.count_button_reads();
+        if std::mem::replace(&mut self.button_reads, reads) != reads {
+            self.polls_until_ms = self.now_ms + SLOWEST_POLL_MS;
+        }
+        self.judge_focus_at_ms = self.now_ms + FOCUS_EVERY_MS;
+        let may_poll = self.now_ms < self.polls_until_ms && self.world.family.threads().len() > 1;
+        self.wants_text = !may_poll && self.world.family.is_reading_standard_input();
+    }
+
+    /// What cannot wait for the end of the run.
+    fn report(&self) {
+        let faults = self.world.kit.faults().into_iter();
+        faults
+            .filter(|fault| fault.severity == Severity::CorruptsKernel)
+            .for_each(|fault| self.world.warn_once(fault.message));
+        if let Some(Ending::Killed(number)) = self.world.family.ending()
+            && self.world.stopped.get().is_none()
+            && ![libc::SIGINT, libc::SIGPIPE].contains(&number)
+        {
+            let name =
+                Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |signal| signal.to_string());
+            self.world.warn_once(format!("the program was killed by {name}."));
+        }
+    }
+}
+
+impl Subject for Running {
+    fn spend(&mut self, time: Duration) {
+        self.now_ms += time.as_millis() as u64;
+        // A live front end only tells of time that has passed already.
+        if self.is_scripted {
+            sleep(time);
+        } else if self.now_ms >= self.judge_focus_at_ms {
+            self.judge_focus();
+        }
+        lock(&self.world.files).sweep();
+        self.report();
+    }
+
+    fn key(&mut self, key: Key) {
+        if let Some(console) = &self.console {
+            console.send(key);
+        }
+    }
+
+    fn typing(&mut self) -> Typing {
+        Typing::Guessed(self.wants_text)
+    }
+
+    fn warn(&mut self, message: &str) {
+        tell(format_args!("warning: {message}"));
+    }
+
+    fn set_paused(&mut self, paused: bool) {
+        self.world.family.signal(if paused { Signal::SIGSTOP } else { Signal::SIGCONT });
+        if paused { self.world.kit.clock().hold() } else { self.world.kit.clock().follow_wall_clock() }
+    }
+
+    fn is_ready_for(&mut self, action: &Action) -> bool {
+        self.tracer.is_finished() || self.pacing.is_ready_for(action, &self.world, self.now_ms)
+    }
+
+    fn notice(&mut self, actions: &[Action]) {
+        let mut files = lock(&self.world.files);
+        for action in actions {
+            self.pacing.notice(action, &self.world.kit, self.now_ms);
+        }
+        files.show_readiness();
+        drop(files);
+        if self.is_scripted && matches!(actions.last(), Some(Action::Release(_) | Action::Up | Action::Key(Key::Enter)))
+        {
+            self.settle(REACTION);
+        }
+    }
+
+    fn process(&mut self) -> Option<&mut dyn Process> {
+        Some(self)
+    }
+
+    fn has_ended(&mut self) -> bool {
+        let has_ended = self.world.family.ending().is_some();
+        self.report();
+        has_ended
+    }
+
+    /// A script can still ask how it has ended.
+    fn has_failed(&mut self) -> bool {
+        false
+    }
+
+    fn stop(&mut self) -> Result<()> {
+        if !self.has_ended() {
+            let _ = self.world.stopped.set(());
+        }
+        let (start, family) = (Instant::now(), &self.world.family);
+        family.signal(if self.is_scripted { Signal::SIGTERM } else { Signal::SIGINT });
+        family.signal(Signal::SIGCONT);
+        while !self.tracer.is_finished() {
+            if start.elapsed() > GRACE {
+                family.kill();
+            }
+            sleep(GLANCE);
+        }
+        if let Some(console) = self.console.take() {
+            console.close();
+        }
+        self.report();
+        Ok(())
+    }
+}
+
+impl Process for Running {
+    fn has_printed(&mut self, text: &str) -> Result<(), String> {
+        self.console.as_ref().map_or(Err(String::new()), |console| console.has_printed(text))
+    }
+
+    fn end_line(&mut self) {
+        Stream::Output.end_line();
+    }
+
+    fn exit_status(&mut self) -> Option<u8> {
+        self.world.family.ending().map(Ending::status)
+    }
+}

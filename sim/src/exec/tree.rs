@@ -1,0 +1,212 @@
+//! The kit's files in place of the host's: where a path of the program's really leads.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::symlink;
+use std::path::{Component, Path, PathBuf};
+
+use achro_devices::mock::MockKit;
+use achro_devices::mock::driver::Node;
+
+const TEXT_FILES: [&str; 3] = ["/proc/cpuinfo", "/proc/devices", "/proc/modules"];
+/// The host's own are hidden, whether or not the kit has them.
+const KIT_FOLDERS: [&str; 5] =
+    ["/dev/input", "/sys/class/graphics", "/sys/class/input", "/sys/class/leds", "/sys/kernel/gec_ctrl"];
+const MOST_LINKS: usize = 40;
+
+/// `--path`.
+#[derive(Debug, Clone)]
+pub struct Mapping {
+    pub board: PathBuf,
+    pub host: PathBuf,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Place {
+    /// The path means what it says.
+    Host,
+    Moved(PathBuf),
+    Node(Node),
+    /// A file that the kit does not have, whatever the host has.
+    Missing(PathBuf),
+}
+
+pub struct Tree {
+    kit: MockKit,
+    /// A temporary folder with the kit's folders and text files, and an empty file for each node.
+    root: tempfile::TempDir,
+    nodes: Vec<String>,
+    /// The deepest first.
+    mappings: Vec<Mapping>,
+}
+
+impl Tree {
+    pub fn new(kit: &MockKit, mut mappings: Vec<Mapping>) -> io::Result<Self> {
+        mappings.sort_by_key(|mapping| std::cmp::Reverse(mapping.board.components().count()));
+        let root = tempfile::Builder::new().prefix("achro-exec-").tempdir_in(std::env::temp_dir().canonicalize()?)?;
+        let tree =
+            Self { kit: kit.clone(), root, nodes: kit.nodes().into_iter().map(|node| node.path).collect(), mappings };
+        for path in tree.nodes.iter().map(String::as_str).chain(TEXT_FILES) {
+            let file = tree.stand_in(path.as_ref());
+            file.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(file, kit.proc_file(path).unwrap_or_default())?;
+        }
+        // So that a listing of /dev is whole.
+        for path in fs::read_dir("/dev").into_iter().flatten().flatten().map(|entry| entry.path()) {
+            if !tree.is_kits(&path) {
+                symlink(&path, tree.stand_in(&path))?;
+            }
+        }
+        Ok(tree)
+    }
+
+    pub fn stand_in(&self, path: &Path) -> PathBuf {
+        self.root.path().join(path.strip_prefix("/").unwrap_or(path))
+    }
+
+    /// A node's own number, from 1; 0 if the kit has never had it.
+    pub fn number_of(&self, path: &str) -> u32 {
+        self.nodes.iter().position(|node| node == path).map_or(0, |index| index as u32 + 1)
+    }
+
+    /// Where `path` leads from `folder`. With `follow`, a link at its end is followed too.
+    pub fn resolve(&self, folder: &Path, path: &Path, follow: bool, opening: bool) -> Place {
+        let inside = folder.strip_prefix(&self.root).ok().filter(|_| path.is_relative());
+        let start = inside.map_or_else(|| folder.to_owned(), |inside| Path::new("/").join(inside));
+        let wants_folder = [&b"/"[..], b"/."].iter().any(|end| path.as_os_str().as_bytes().ends_with(end));
+        let Some((end, has_detoured)) = self.walk(start, path, follow || wants_folder) else { return Place::Host };
+
+        let moved = |path: PathBuf| Place::Moved(if wants_folder { path.join("") } else { path });
+        let name = end.to_string_lossy();
+        if self.number_of(&name) > 0 && !wants_folder {
+            self.kit.node(&name).map_or_else(|| Place::Missing(end.clone()), Place::Node)
+        } else if self.is_kits(&end) || (opening && end == Path::new("/dev")) {
+            Some(self.stand_in(&end)).filter(|file| file.exists()).map_or(Place::Missing(end), moved)
+        } else if let Some(on_host) = self.mapped(&end) {
+            moved(on_host)
+        } else if has_detoured || inside.is_some() {
+            moved(end)
+        } else {
+            Place::Host
+        }
+    }
+
+    /// The path without links and dots, and whether it has passed a folder that the host's kernel would not find.
+    fn walk(&self, mut here: PathBuf, path: &Path, follow: bool) -> Option<(PathBuf, bool)> {
+        let steps = |path: &Path| -> Vec<OsString> {
+            let all = path.components().filter(|step| *step != Component::CurDir);
+            all.rev().map(|step| step.as_os_str().to_owned()).collect()
+        };
+        let (mut left, mut links, mut has_detoured) = (steps(path), 0, false);
+        while let Some(step) = left.pop() {
+            if step == ".." {
+                here.pop();
+                continue;
+            }
+            here.push(step);
+            if self.is_kits(&here) || self.mapped(&here).is_some() {
+                has_detoured = true;
+            } else if here.parent() == Some(Path::new("/proc")) {
+                // Its links mean something else to achro than to the program.
+                return None;
+            } else if (follow || !left.is_empty())
+                && !self.mappings.iter().any(|mapping| mapping.board.starts_with(&here))
+                && let Ok(target) = fs::read_link(&here)
+            {
+                links += 1;
+                (links <= MOST_LINKS).then_some(())?;
+                here.pop();
+                left.extend(steps(&target));
+            }
+        }
+        Some((here, has_detoured))
+    }
+
+    fn is_kits(&self, path: &Path) -> bool {
+        let in_dev = path.strip_prefix("/dev").ok().and_then(|rest| rest.iter().next()?.to_str());
+        in_dev.is_some_and(is_board_device)
+            || self.nodes.iter().any(|node| Path::new(node) == path)
+            || KIT_FOLDERS.iter().chain(&TEXT_FILES).any(|folder| path.starts_with(folder))
+    }
+
+    fn mapped(&self, path: &Path) -> Option<PathBuf> {
+        self.mappings.iter().find_map(|Mapping { board, host }| {
+            // With the host's folder inside the board's, a path that is there already must not move again.
+            let has_arrived = path.starts_with(&self.root) || (host.starts_with(board) && path.starts_with(host));
+            let rest = path.strip_prefix(board).ok().filter(|_| !has_arrived)?;
+            Some(host.components().chain(rest.components()).collect())
+        })
+    }
+}
+
+/// Whether a program for a kit means the kit's hardware by this name in `/dev`.
+fn is_board_device(name: &str) -> bool {
+    let is_numbered = |stem| name.strip_prefix(stem).is_some_and(|number| number.parse::<u8>().is_ok());
+    name.starts_with("fpga_")
+        || ["beep", "console", "fb", "gpiomem", "mem"].contains(&name)
+        || is_numbered("fb")
+        || is_numbered("tty")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn tree() -> Tree {
+        let mapping = |board: &str, host: &str| Mapping { board: board.into(), host: host.into() };
+        Tree::new(&MockKit::gec6818(), vec![mapping("/kit", "/kit/home"), mapping("/kit/stick", "/stick")]).unwrap()
+    }
+
+    fn place(tree: &Tree, folder: impl AsRef<Path>, path: &str) -> Place {
+        tree.resolve(folder.as_ref(), path.as_ref(), true, true)
+    }
+
+    #[test]
+    fn every_spelling_leads_to_the_node() {
+        let (tree, links) = (tree(), tempfile::tempdir().unwrap());
+        symlink("/dev/input", links.path().join("in")).unwrap();
+        let in_stand_in = tree.stand_in("/dev/input".as_ref());
+        for (folder, path) in [
+            (Path::new("/tmp"), "//dev/./fb0"),
+            (Path::new("/dev"), "fb0"),
+            (Path::new("/"), "../dev/input/../fb0"),
+            (links.path(), "in/../fb0"),
+            (&in_stand_in, "../fb0"),
+        ] {
+            assert_eq!(place(&tree, folder, path), Place::Node(tree.kit.node("/dev/fb0").unwrap()), "{path}");
+        }
+        assert_eq!(place(&tree, in_stand_in, "../null"), Place::Moved("/dev/null".into()));
+    }
+
+    #[test]
+    fn the_hosts_hardware_is_hidden_and_its_other_files_are_not() {
+        let tree = tree();
+        for path in ["/dev/tty0", "/dev/fb1", "/dev/input/mice", "/dev/mem", "/dev/fpga_dot"] {
+            assert_eq!(place(&tree, "/", path), Place::Missing(path.into()));
+        }
+        for path in ["/dev/tty", "/dev/ttyS0", "/dev/stdout", "/proc/self/exe", "/kitchen"] {
+            assert_eq!(place(&tree, "/", path), Place::Host, "{path}");
+        }
+    }
+
+    #[test]
+    fn the_deepest_mapping_wins_and_applies_once() {
+        assert_eq!(place(&tree(), "/", "/kit/home/a.bmp"), Place::Moved("/kit/home/a.bmp".into()));
+        assert_eq!(place(&tree(), "/", "/kit/stick/a.bmp"), Place::Moved("/stick/a.bmp".into()));
+        assert_eq!(place(&tree(), "/", "/kit/stick/../a.bmp"), Place::Moved("/kit/home/a.bmp".into()));
+    }
+
+    #[test]
+    fn no_path_panics_or_names_a_node_that_the_kit_lacks() {
+        let tree = tree();
+        proptest!(|(path in r"(/|\.|\.\.|dev|input|fb0|event0|proc|kit|(?s:.)){0,12}")| {
+            if let Place::Node(node) = place(&tree, "/dev", &path) {
+                prop_assert!(tree.nodes.contains(&node.path));
+            }
+        });
+    }
+}

@@ -1,0 +1,132 @@
+//! A mock kit with a program on it: all that a front end can do goes through here, and so can be recorded.
+
+use std::time::Duration;
+
+use achro_devices::mock::MockKit;
+use achro_devices::mock::driver::Input;
+use serde_json::Value;
+
+use super::action::Action;
+use super::record::Recorder;
+use achro_devices::support::failure::{Result, tell};
+use achro_devices::support::keyboard::Key;
+
+/// Whether the program wants keys as text. If not, a terminal can use some of them for the kit's switches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Typing {
+    Known(bool),
+    /// The person can correct a guess.
+    Guessed(bool),
+}
+
+/// The program that uses the kit.
+pub trait Subject: Send {
+    /// Lets it run for `time`. With zero, lets it react to what has just been done.
+    fn spend(&mut self, time: Duration);
+
+    fn key(&mut self, _key: Key) {}
+
+    fn typing(&mut self) -> Typing {
+        Typing::Known(false)
+    }
+
+    /// Freezes or thaws a program that would run on without `spend`.
+    fn set_paused(&mut self, _paused: bool) {}
+
+    /// Whether it has taken in enough of the earlier input for `action` to follow. If not, it is asked again later.
+    fn is_ready_for(&mut self, _action: &Action) -> bool {
+        true
+    }
+
+    /// Hears of actions that were done together.
+    fn notice(&mut self, _actions: &[Action]) {}
+
+    /// Prints a warning on a line of its own.
+    fn warn(&mut self, message: &str) {
+        tell(format_args!("warning: {message}"));
+    }
+
+    /// Itself, if it is a program under `exec`.
+    fn process(&mut self) -> Option<&mut dyn Process> {
+        None
+    }
+
+    /// What `print state` shows, if it is a game.
+    fn state(&mut self) -> Option<Value> {
+        None
+    }
+
+    fn has_ended(&mut self) -> bool;
+
+    /// Whether it has ended with an error of its own, after which a script has nothing to add.
+    fn has_failed(&mut self) -> bool;
+
+    /// Ends it, as a signal would.
+    fn stop(&mut self) -> Result<()>;
+}
+
+/// What a script can ask of a program that is a process of its own.
+pub trait Process {
+    /// Whether it has printed `text` so far. If not, the last of what it has printed.
+    fn has_printed(&mut self, text: &str) -> Result<(), String>;
+
+    /// Ends a line that it has left unfinished on standard output.
+    fn end_line(&mut self);
+
+    /// As a shell would give it, once it has ended.
+    fn exit_status(&mut self) -> Option<u8>;
+}
+
+pub struct Harness {
+    pub kit: MockKit,
+    pub subject: Box<dyn Subject>,
+    recorder: Option<Recorder>,
+    elapsed_ms: u64,
+}
+
+impl Harness {
+    /// Returns once the program has started and waits for something.
+    pub fn new(kit: MockKit, mut subject: Box<dyn Subject>, recorder: Option<Recorder>) -> Self {
+        subject.spend(Duration::ZERO);
+        Self { kit, subject, recorder, elapsed_ms: 0 }
+    }
+
+    pub fn elapsed_ms(&self) -> u64 {
+        self.elapsed_ms
+    }
+
+    pub fn spend(&mut self, ms: u64) {
+        self.elapsed_ms += ms;
+        self.subject.spend(Duration::from_millis(ms));
+    }
+
+    /// Does these at the same instant. What the kit has no device for is left out.
+    pub fn act(&mut self, actions: &[Action]) {
+        let mut inputs = Vec::new();
+        for action in actions {
+            if let Some(recorder) = &mut self.recorder {
+                recorder.note(self.elapsed_ms, action);
+            }
+            match action {
+                // C programs wait for both coordinates, and a real finger never repeats one exactly.
+                Action::Down(at) if self.subject.process().is_some() => inputs.push(Input::InexactTouch(*at)),
+                Action::Key(key) => self.subject.key(*key),
+                Action::Fail(device) => self.kit.set_failing(device, true),
+                Action::Mend(device) => self.kit.set_failing(device, false),
+                _ => inputs.extend(action.input()),
+            }
+        }
+        let _ = self.kit.input_together(&inputs);
+        self.subject.notice(actions);
+        self.spend(0);
+    }
+
+    /// Finishes the recording and ends the program.
+    pub fn stop(mut self) -> Result<()> {
+        let recorded = match self.recorder.take() {
+            Some(recorder) => recorder.finish(self.elapsed_ms, self.subject.state()),
+            None => Ok(()),
+        };
+        self.subject.stop().and(recorded)
+    }
+}

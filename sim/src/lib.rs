@@ -1,0 +1,47 @@
+//! Shows a mock Achro or GEC6818 teaching kit in the terminal or the browser.
+//!
+//! Give [`run`] a mock kit and your program. On a kit, the program gets the real devices. Anywhere else it gets the
+//! mock, and you see that and can press and touch it.
+//!
+//! ```no_run
+//! use achro_devices::{Board, DotFrame, Result, mock::MockKit};
+//!
+//! fn main() -> Result<()> {
+//!     achro_sim::run(MockKit::achro_em(), program)
+//! }
+//!
+//! fn program(board: &mut Board) -> Result<()> {
+//!     let switch = board.push_switches()?.wait_for_press()?;
+//!     board.dot_matrix()?.show(&DotFrame::from_number(switch as u32))
+//! }
+//! ```
+//!
+//! The kit may have devices of your own: see [`achro_devices::mock::driver`].
+
+mod action;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64"))]
+#[doc(hidden)]
+pub mod exec;
+mod front_end;
+mod harness;
+mod in_process;
+mod live;
+mod options;
+mod panel_picture;
+mod picture;
+mod record;
+mod script;
+mod terminal;
+mod web;
+
+pub use in_process::{run, run_in_browser};
+
+/// What the `achro` program builds its commands from. **Not yet stable:** it may change in any release.
+#[doc(hidden)]
+pub mod host {
+    pub use crate::action::Action;
+    pub use crate::front_end::FrontEnd;
+    pub use crate::harness::{Process, Subject, Typing};
+    pub use crate::options::{Options, Recording};
+    pub use crate::terminal::{has_terminal, restore_terminal};
+}

@@ -1,0 +1,197 @@
+//! A person at a mock kit: virtual time keeps pace with real time, and a view shows the devices.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io::{IsTerminal, stderr};
+use std::time::{Duration, Instant};
+
+use achro_devices::mock::MockKit;
+use achro_devices::mock::driver::Control;
+use crossbeam_channel::Receiver;
+
+use super::action::Action;
+use super::harness::{Harness, Typing};
+use achro_devices::support::failure::Result;
+use achro_devices::support::keyboard::Key;
+
+const FRAME: Duration = Duration::from_micros(16_667);
+/// After a stall of the machine, the kit loses the time and does not race to catch up.
+const LONGEST_STEP: Duration = Duration::from_millis(100);
+/// A click can be over sooner than any real press, and would fall between two polls.
+const SHORTEST_PRESS_MS: u64 = 40;
+/// A press that the program has not read yet lasts this long, since an idle program may poll slowly.
+const UNREAD_PRESS_MS: u64 = 100;
+const MOST_WAITING: usize = 256;
+
+/// What the person asks for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Request {
+    Act(Action),
+    /// A key that the view may turn into other actions.
+    Typed(Key),
+    /// Holds later actions back for this many milliseconds of the kit's time.
+    Wait(u64),
+    /// While paused, the kit's time stands still and actions wait.
+    Pause(bool),
+    Quit,
+}
+
+pub trait View: Send {
+    /// Shows the kit as it is now. It is called up to 60 times a second, and must not block.
+    fn refresh(&mut self, kit: &MockKit);
+
+    /// Hears whether the program wants keys as text, before each `refresh` and `translate`.
+    fn set_typing(&mut self, _typing: Typing) {}
+
+    /// What a key stands for.
+    fn translate(&mut self, key: Key, _kit: &MockKit) -> Vec<Action> {
+        vec![Action::Key(key)]
+    }
+
+    /// Hears that the program has ended by itself. True keeps what it left on show until the person quits.
+    fn stays_after_end(&mut self, _failed: bool) -> bool {
+        false
+    }
+}
+
+/// For a command whose own output says it all.
+pub struct Unseen;
+
+impl View for Unseen {
+    fn refresh(&mut self, _: &MockKit) {}
+}
+
+pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Request>) -> Result<()> {
+    let mut waiting = Waiting::default();
+    let (mut spent_until, mut next_frame) = (Instant::now(), Instant::now());
+    let mut paused = false;
+    while !harness.subject.has_ended() {
+        let request = requests.recv_deadline(next_frame).ok();
+        let ms = spent_until.elapsed().as_millis() as u64;
+        spent_until += Duration::from_millis(ms);
+        if !paused {
+            harness.spend(ms.min(LONGEST_STEP.as_millis() as u64));
+        }
+        view.set_typing(harness.subject.typing());
+        match request {
+            Some(Request::Quit) => return Ok(()),
+            Some(Request::Pause(pause)) => {
+                paused = pause;
+                harness.subject.set_paused(pause);
+            }
+            Some(Request::Typed(key)) => {
+                waiting.requests.extend(view.translate(key, &harness.kit).into_iter().map(Request::Act));
+            }
+            Some(request) => waiting.requests.push_back(request),
+            None => {}
+        }
+        let kit = harness.kit.clone();
+        let reads = |button: &str| kit.activity(&Control::Button(button.into())).reads;
+        while let Some(action) =
+            waiting.next_due(harness.elapsed_ms(), paused, reads, |action| harness.subject.is_ready_for(action))
+        {
+            harness.act(&[action]);
+        }
+        if Instant::now() >= next_frame {
+            view.refresh(&harness.kit);
+            next_frame = (next_frame + FRAME).max(Instant::now());
+        }
+    }
+    view.refresh(&harness.kit);
+    let status = harness.subject.process().and_then(|process| process.exit_status());
+    let failed = harness.subject.has_failed() || status.is_some_and(|status| status != 0);
+    // Without a person to end it, `exec` must give its status and go.
+    let is_unattended = status.is_some() && !stderr().is_terminal();
+    if view.stays_after_end(failed) && !is_unattended {
+        while requests.recv_timeout(FRAME) != Ok(Request::Quit) {
+            view.refresh(&harness.kit);
+        }
+    }
+    Ok(())
+}
+
+/// Actions in their order, each held back until a wait is over and its switch has stayed as it is for long enough.
+#[derive(Default)]
+struct Waiting {
+    requests: VecDeque<Request>,
+    resume_at_ms: u64,
+    /// When each button last changed, and how often its device had been read by then.
+    changes: BTreeMap<String, (u64, u64)>,
+}
+
+impl Waiting {
+    fn next_due(
+        &mut self,
+        now_ms: u64,
+        paused: bool,
+        reads: impl Fn(&str) -> u64,
+        mut is_ready_for: impl FnMut(&Action) -> bool,
+    ) -> Option<Action> {
+        loop {
+            // A flood is hurried through. Dropping part of it could lose a release.
+            let patient = self.requests.len() <= MOST_WAITING;
+            if patient && (paused || now_ms < self.resume_at_ms) {
+                return None;
+            }
+            let next = self.requests.front()?;
+            if patient && matches!(next, Request::Act(action) if !is_ready_for(action)) {
+                return None;
+            }
+            if let Request::Act(Action::Hold(button) | Action::Release(button)) = next {
+                let reads = reads(button);
+                let is_too_soon = self.changes.get(button).is_some_and(|&(at_ms, reads_then)| {
+                    now_ms < at_ms + if reads > reads_then { SHORTEST_PRESS_MS } else { UNREAD_PRESS_MS }
+                });
+                if patient && is_too_soon {
+                    return None;
+                }
+                self.changes.insert(button.clone(), (now_ms, reads));
+            }
+            match self.requests.pop_front()? {
+                Request::Act(action) => return Some(action),
+                Request::Wait(ms) => self.resume_at_ms = now_ms + ms,
+                Request::Typed(_) | Request::Pause(_) | Request::Quit => {}
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_and_a_pause_hold_actions_back() {
+        let mut waiting = Waiting::default();
+        waiting.requests.extend([Request::Wait(400), Request::Act(Action::Up)]);
+        assert_eq!(waiting.next_due(100, false, |_| 0, |_| true), None);
+        assert_eq!(waiting.next_due(499, false, |_| 0, |_| true), None);
+        assert_eq!(waiting.next_due(500, true, |_| 0, |_| true), None);
+        assert_eq!(waiting.next_due(500, false, |_| 0, |_| true), Some(Action::Up));
+    }
+
+    #[test]
+    fn a_click_lasts_longer_while_the_program_has_not_read_it() {
+        for (reads, length_ms) in [(1, 40), (0, 100)] {
+            let mut waiting = Waiting::default();
+            waiting.requests.extend([Action::Hold("2".into()), Action::Release("2".into())].map(Request::Act));
+            waiting.next_due(0, false, |_| 0, |_| true).unwrap();
+            assert_eq!(
+                (0..999).find(|&ms| waiting.next_due(ms, false, |_| reads, |_| true).is_some()),
+                Some(length_ms)
+            );
+        }
+    }
+
+    #[test]
+    fn a_flood_stays_bounded_and_loses_nothing() {
+        let (mut waiting, mut done) = (Waiting::default(), Vec::new());
+        let flood = vec![[Action::Hold("2".into()), Action::Release("2".into())]; 1000].concat();
+        for action in flood.clone() {
+            waiting.requests.push_back(Request::Act(action));
+            done.extend(std::iter::from_fn(|| waiting.next_due(0, false, |_| 0, |_| true)));
+            assert!(waiting.requests.len() <= MOST_WAITING);
+        }
+        done.extend((0..40_000).filter_map(|now_ms| waiting.next_due(now_ms, false, |_| 0, |_| true)));
+        assert_eq!(done, flood);
+    }
+}

@@ -1,0 +1,46 @@
+//! How a mock kit is to be shown and driven.
+
+use std::path::PathBuf;
+
+use achro_devices::mock::MockKit;
+use achro_devices::mock::driver::Form;
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// Shows the kit in a browser: on this port, or else on the usual one.
+    pub web: Option<Option<u16>>,
+    /// Shows the kit in a browser, though nobody has asked for that and so may be there to look.
+    pub prefers_browser: bool,
+    /// Drives the kit from this file, with no view. `-` is standard input.
+    pub script: Option<PathBuf>,
+    pub record: Option<Recording>,
+    /// What the page says is running.
+    pub command: String,
+    /// A game must be seen, and it blanks the kit when it ends.
+    pub is_game: bool,
+    /// Whether keys typed in the terminal go to the program while the kit is in a browser.
+    pub takes_keys: bool,
+    /// For a command whose own output says it all.
+    pub needs_no_view: bool,
+    /// What each numbered switch does.
+    pub switch_labels: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Recording {
+    pub path: PathBuf,
+    /// For its first line.
+    pub replay_command: String,
+}
+
+impl Options {
+    /// A terminal cannot show a screen, so a kit that has no other main display goes to the browser.
+    pub(crate) fn is_in_browser(&self, kit: &MockKit) -> bool {
+        self.web.is_some() || self.prefers_browser || (!self.needs_no_view && !has_panel(kit))
+    }
+}
+
+/// Whether the kit has a dot matrix, around which a view can draw its other devices.
+pub fn has_panel(kit: &MockKit) -> bool {
+    kit.readings().iter().any(|reading| reading.form == Form::Dots)
+}

@@ -1,0 +1,74 @@
+//! Pictures of a mock kit, and PNG files.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use achro_devices::draw::{Color, Picture, Point, Size};
+use achro_devices::mock::MockKit;
+use achro_devices::support::failure::{Failure, Result};
+use achro_devices::support::{read_limited, shown};
+
+const FILE_LIMIT: usize = 32 << 20;
+const LARGEST_SIDE: u32 = 4096;
+
+/// What the kit shows: its screen, or without one a drawing of its panel.
+pub fn of(kit: &MockKit) -> Picture {
+    kit.display().map_or_else(|| crate::panel_picture::draw(&kit.readings()), |display| display.picture())
+}
+
+pub fn to_png(picture: &Picture) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, picture.size().width, picture.size().height);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&picture.to_rgb())?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+pub fn save(picture: &Picture, path: &Path) -> Result<()> {
+    let written = to_png(picture).map_err(std::io::Error::other).and_then(|bytes| std::fs::write(path, bytes));
+    written.map_err(|error| {
+        Failure::runtime(format!(
+            "cannot write {}: {error}. Name a file in a folder that you can write to.",
+            shown(path)
+        ))
+    })
+}
+
+/// A picture that the kit's is compared with.
+pub struct Expected {
+    pub size: Size,
+    colors: Vec<Color>,
+}
+
+impl Expected {
+    /// Reads a PNG of any colour type, ignoring its alpha.
+    pub fn load(path: &Path) -> Result<Self> {
+        let bad = |cause: &dyn std::fmt::Display| {
+            Failure::usage(format!("{}: not a usable PNG: {cause}. Make one with `screenshot`.", shown(path)))
+        };
+        let mut decoder =
+            png::Decoder::new(Cursor::new(read_limited(path, "a PNG picture", FILE_LIMIT).map_err(Failure::usage)?));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().map_err(|error| bad(&error))?;
+        let size = Size::from(reader.info().size());
+        if size.width.max(size.height) > LARGEST_SIDE {
+            return Err(bad(&"it is over 4096 pixels a side"));
+        }
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
+        let samples = reader.next_frame(&mut bytes).map_err(|error| bad(&error))?.color_type.samples();
+        let color = |pixel: &[u8]| match *pixel {
+            [red, green, blue, ..] => Color::new(red, green, blue),
+            _ => Color::new(pixel[0], pixel[0], pixel[0]),
+        };
+        Ok(Self { size, colors: bytes.chunks_exact(samples).map(color).collect() })
+    }
+
+    /// The places where `actual` differs from this picture laid on it at `corner`.
+    pub fn differences<'a>(&'a self, actual: &'a Picture, corner: Point) -> impl Iterator<Item = Point> + 'a {
+        let width = self.size.width as i32;
+        let places = (0..).map(move |index| corner + Point::new(index % width, index / width));
+        places.zip(&self.colors).filter(|&(at, &color)| actual.pixel(at) != Some(color)).map(|(at, _)| at)
+    }
+}

@@ -1,0 +1,109 @@
+//! The names that a kit gives a script: its buttons, devices and readings.
+
+use achro_devices::Device;
+use achro_devices::mock::MockKit;
+use achro_devices::mock::driver::{Control, Reading};
+use achro_devices::support::{parse_number, printable};
+
+use super::words::{Parsed, plain};
+use crate::action::Action;
+
+#[derive(Clone)]
+pub struct Names {
+    kit: MockKit,
+    buttons: Vec<String>,
+    devices: Vec<String>,
+    readings: Vec<Reading>,
+}
+
+/// A device's short name, from any of the names that people know it by.
+fn short_name(word: &str) -> String {
+    let name = plain(word);
+    name.parse().map_or(name, |device: Device| device.name().to_owned())
+}
+
+impl Names {
+    pub fn of(kit: &MockKit) -> Self {
+        let button = |control| if let Control::Button(name) = control { Some(name) } else { None };
+        let buttons = kit.controls().into_iter().filter_map(button).collect();
+        let devices = kit.devices().into_iter().map(|(name, _)| name).collect();
+        Self { kit: kit.clone(), buttons, devices, readings: kit.readings() }
+    }
+
+    fn missing(&self, what: &str) -> String {
+        format!("the {} has no {}.", self.kit.kind(), printable(what))
+    }
+
+    /// The action, if the kit would take it.
+    pub fn checked(&self, action: Action) -> Parsed<Action> {
+        let Some(input) = action.input() else { return Ok(action) };
+        match self.kit.check(&input) {
+            Ok(()) => Ok(action),
+            Err(problem) if self.kit.controls().contains(&input.control()) => Err(format!("{problem}.")),
+            Err(problem) => Err(format!("{}. Use another kit, or remove this line.", printable(&problem))),
+        }
+    }
+
+    pub fn setting(&self, name: &str, value: String) -> Parsed<Action> {
+        self.checked(Action::Set(short_name(name), value))
+    }
+
+    pub fn device(&self, word: &str) -> Parsed<String> {
+        let name = short_name(word);
+        match self.devices.contains(&name) {
+            true => Ok(name),
+            false => Err(format!("{} Use one of: {}.", self.missing(&name), self.devices.join(", "))),
+        }
+    }
+
+    /// `others` are the command's own words that could stand here.
+    pub fn reading(&self, word: &str, others: &str) -> Parsed<&Reading> {
+        let name = short_name(word);
+        self.readings.iter().find(|reading| reading.name == name).ok_or_else(|| {
+            let problem = match self.devices.contains(&name) {
+                true => format!("\"{name}\" has no value to show."),
+                false => self.missing(&name),
+            };
+            let known: String = self.readings.iter().map(|reading| format!("{}, ", reading.name)).collect();
+            format!("{problem} Use {known}{others}.")
+        })
+    }
+
+    pub fn require_screen(&self) -> Parsed<()> {
+        self.kit.display().map(drop).ok_or_else(|| self.missing("screen") + " Use another kit, or remove this line.")
+    }
+
+    /// One button, or several joined by `+`. A name may itself end in `+`.
+    pub fn buttons(&self, word: &str) -> Parsed<Vec<String>> {
+        let known = |name: &str| {
+            let name = parse_number(name).map_or_else(|| name.to_owned(), |number| number.to_string());
+            self.buttons.contains(&name).then_some(name)
+        };
+        let (text, mut found) = (plain(word), Vec::new());
+        let mut rest = &*text;
+        loop {
+            if let Some(last) = known(rest) {
+                found.push(last);
+                return Ok(found);
+            }
+            let first = rest.match_indices('+').find_map(|(end, _)| Some((known(&rest[..end])?, end)));
+            let Some((name, end)) = first.filter(|_| found.len() < self.buttons.len()) else {
+                return Err(self.not_a_button(word));
+            };
+            found.push(name);
+            rest = &rest[end + 1..];
+        }
+    }
+
+    fn not_a_button(&self, word: &str) -> String {
+        let (numbered, named): (Vec<_>, Vec<_>) =
+            self.buttons.iter().map(String::as_str).partition(|name| name.parse::<u8>().is_ok());
+        let switches =
+            numbered.first().zip(numbered.last()).map(|(first, last)| format!("a switch from {first} to {last}"));
+        let keys = (!named.is_empty()).then(|| format!("one of the keys {}", named.join(", ")));
+        match switches.into_iter().chain(keys).collect::<Vec<_>>().join(" or ") {
+            choices if choices.is_empty() => self.missing("switches") + " Use another kit, or remove this line.",
+            choices => format!("\"{}\" is not {choices}.", printable(word)),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! What the people at the tabs do to the kit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use achro_devices::draw::Point;
+use achro_devices::mock::driver::{Control, Form};
+use serde::Deserialize;
+
+use super::stage::{Phase, Shared, Stage};
+use crate::action::{Action, key_named};
+use crate::live::Request;
+
+/// Longer than the 300 ms after which a touch is a hold.
+const LONG_PRESS_MS: u64 = 360;
+
+/// A message from the page, such as `{"hold": "3"}`, `{"down": [10, 20]}` or `"up"`.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PageMessage {
+    /// The page has dealt with one message.
+    Seen,
+    Hold(String),
+    Release(String),
+    /// A reading's name, one of its levers counted from 0, and whether that is on.
+    Lever(String, u8, bool),
+    Down(i32, i32),
+    Move(i32, i32),
+    Up,
+    LongPress(i32, i32),
+    Key(String),
+    Pause(bool),
+}
+
+/// What the tabs hold between them.
+#[derive(Default)]
+pub struct Held {
+    /// How many tabs hold each button.
+    holders: BTreeMap<String, usize>,
+    touched: bool,
+    /// The last mask that was asked for. The kit may not have it yet.
+    levers: BTreeMap<String, u8>,
+}
+
+/// What one tab holds. Dropping this lets go of it all.
+pub struct TabInput<'a> {
+    shared: &'a Shared,
+    buttons: BTreeSet<String>,
+    touching: bool,
+}
+
+impl<'a> TabInput<'a> {
+    pub fn new(shared: &'a Shared) -> Self {
+        Self { shared, buttons: BTreeSet::new(), touching: false }
+    }
+
+    /// Ignores what the kit has no device for, and new presses unless the program runs.
+    pub fn apply(&mut self, message: PageMessage) {
+        // Requests are sent under this lock, so that those of two tabs arrive in the order of their counts.
+        let Stage { phase, held, .. } = &mut *self.shared.stage();
+        let kit = &self.shared.kit;
+        let has = |control| kit.controls().contains(&control);
+        let can_touch = !held.touched && has(Control::Pointer);
+        match message {
+            PageMessage::Release(button) if self.buttons.contains(&button) => {
+                self.buttons.remove(&button);
+                let holders = held.holders.entry(button.clone()).or_default();
+                *holders -= 1;
+                if *holders == 0 {
+                    self.act(Action::Release(button));
+                }
+            }
+            PageMessage::Up if self.touching => {
+                (self.touching, held.touched) = (false, false);
+                self.act(Action::Up);
+            }
+            PageMessage::Pause(pause) if matches!(phase, Phase::Running | Phase::Paused) => {
+                *phase = if pause { Phase::Paused } else { Phase::Running };
+                self.send(Request::Pause(pause));
+            }
+            _ if *phase != Phase::Running => {}
+            PageMessage::Hold(button) if !self.buttons.contains(&button) && has(Control::Button(button.clone())) => {
+                self.buttons.insert(button.clone());
+                let holders = held.holders.entry(button.clone()).or_default();
+                *holders += 1;
+                if *holders == 1 {
+                    self.act(Action::Hold(button));
+                }
+            }
+            PageMessage::Lever(name, lever @ 0..8, is_on) => {
+                let Some(reading) = kit.reading(&name).filter(|reading| reading.form == Form::Levers) else { return };
+                let mask = held.levers.entry(name.clone()).or_insert(reading.bytes().first().copied().unwrap_or(0));
+                *mask = *mask & !(1 << lever) | u8::from(!is_on) << lever;
+                self.act(Action::Set(name, format!("{mask:#04x}")));
+            }
+            PageMessage::Down(x, y) if can_touch => {
+                (self.touching, held.touched) = (true, true);
+                self.act(Action::Down(self.on_screen(x, y)));
+            }
+            PageMessage::Move(x, y) if self.touching => self.act(Action::Move(self.on_screen(x, y))),
+            PageMessage::LongPress(x, y) if can_touch => {
+                self.act(Action::Down(self.on_screen(x, y)));
+                self.send(Request::Wait(LONG_PRESS_MS));
+                self.act(Action::Up);
+            }
+            PageMessage::Key(name) if let Some(key) = key_named(&name) => self.act(Action::Key(key)),
+            _ => {}
+        }
+    }
+
+    fn on_screen(&self, x: i32, y: i32) -> Point {
+        let size = self.shared.kit.display().map(|display| display.size()).unwrap_or_default();
+        Point::new(x.min(size.width as i32 - 1).max(0), y.min(size.height as i32 - 1).max(0))
+    }
+
+    fn act(&self, action: Action) {
+        self.send(Request::Act(action));
+    }
+
+    fn send(&self, request: Request) {
+        let _ = self.shared.requests.send(request);
+    }
+}
+
+impl Drop for TabInput<'_> {
+    fn drop(&mut self) {
+        for message in self.buttons.clone().into_iter().map(PageMessage::Release).chain([PageMessage::Up]) {
+            self.apply(message);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use achro_devices::mock::MockKit;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::options::Options;
+
+    fn message() -> impl Strategy<Value = String> {
+        prop_oneof![
+            r#"\{"(hold|release)":"-?[0-9]{1,2}"\}"#,
+            r#"\{"(down|move|long_press)":\[-?[1-9][0-9]{0,10},-?[1-9][0-9]{0,3}\]\}"#,
+            r#"\{"lever":\["(dip|led)",[0-9]{1,2},(true|false)\]\}|\{"pause":(true|false)\}|"up"|\{"key":".{0,3}"\}"#,
+            ".{0,20}",
+        ]
+    }
+
+    proptest! {
+        #[test]
+        fn whatever_two_tabs_send_stays_on_the_kit_and_is_let_go(
+            has_screen: bool,
+            messages in prop::collection::vec((0..2_usize, message()), 0..40),
+        ) {
+            let kit = if has_screen { MockKit::gec6818() } else { MockKit::achro_em() };
+            let (sender, requests) = crossbeam_channel::unbounded();
+            let shared = Shared::new(&kit, &Options::default(), sender);
+            let mut tabs = [TabInput::new(&shared), TabInput::new(&shared)];
+            for (tab, message) in messages {
+                serde_json::from_str(&message).into_iter().for_each(|input| tabs[tab].apply(input));
+            }
+            drop(tabs);
+            let (mut held, mut touching) = (BTreeSet::new(), false);
+            for request in requests.try_iter() {
+                let Request::Act(action) = request else { continue };
+                prop_assert!(action.input().is_none_or(|input| kit.check(&input).is_ok()));
+                match action {
+                    Action::Hold(switch) => prop_assert!(held.insert(switch)),
+                    Action::Release(switch) => prop_assert!(held.remove(&switch)),
+                    Action::Down(at) | Action::Move(at) => {
+                        prop_assert!((0..800).contains(&at.x) && (0..480).contains(&at.y));
+                        prop_assert_eq!(std::mem::replace(&mut touching, true), action == Action::Move(at));
+                    }
+                    Action::Up => prop_assert!(std::mem::take(&mut touching)),
+                    _ => {}
+                }
+            }
+            prop_assert_eq!((held, touching), (BTreeSet::new(), false));
+        }
+    }
+}
