@@ -55,7 +55,7 @@ pub trait Game {
     /// Paints `Layout::of(canvas.size()).stage`, to which the canvas is clipped. It comes before any touch.
     fn draw(&mut self, canvas: &mut Canvas, frame: Frame);
 
-    /// Two figures for the side column, or three once the game is over. The arcade adds the record where there is room.
+    /// Two or three figures for the side column. The arcade adds the record where there is room.
     fn stats(&self, now: Duration) -> Vec<Stat>;
 
     /// Up to four buttons for the side column, or one once the game is over. `Hint` and `GiveUp` also appear in the

@@ -9,6 +9,7 @@ use crate::arcade::game::RestoreError;
 use crate::arcade::{OptionsGiven, SaveKeeper, cannot_resume};
 use crate::failure::{Failure, Result, say, tell};
 use crate::games::mines::KIND;
+use crate::games::mines::duel::DuelGame;
 use crate::games::mines::prompt::{self, Event};
 use crate::games::mines::round::Round;
 use crate::games::mines::rules::{Minefield, Status};
@@ -31,7 +32,10 @@ pub fn run(fresh: Minefield, given: OptionsGiven, resume: Option<&str>, options:
     let mut store = Store::open(options.game_data_dir());
     let fresh = Round::new(fresh, options.seed.unwrap_or_else(random::fresh_seed));
     let restored = match resume {
-        Some(name) => Some(load(&mut store, Slot::Named(name)).map_err(|why| cannot_resume(&KIND, name, why))?),
+        Some(name) => Some(load(&mut store, Slot::Named(name)).map_err(|error| match error {
+            RestoreError::OtherDisplay => Failure::usage("That save is a duel, which needs a kit. Leave out --prompt."),
+            _ => cannot_resume(&KIND, name, error),
+        })?),
         None if given == OptionsGiven::Level || options.seed.is_some() => None,
         None => load(&mut store, Slot::Auto)
             .ok()
@@ -66,6 +70,9 @@ fn lock(game: &Mutex<PromptGame>) -> MutexGuard<'_, PromptGame> {
 fn load(store: &mut Store, slot: Slot) -> Result<(Round, SaveKeeper), RestoreError> {
     let mut round = None;
     let keeper = SaveKeeper::resume(KIND.name, slot, store, &mut |snapshot| {
+        if DuelGame::is_snapshot(&snapshot) {
+            return Err(RestoreError::OtherDisplay);
+        }
         round = Some(Round::restore(snapshot, Duration::ZERO).ok_or(RestoreError::Damaged)?);
         Ok(())
     })?;

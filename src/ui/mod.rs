@@ -23,6 +23,10 @@ impl<T> Default for Shown<T> {
 }
 
 impl<T: PartialEq> Shown<T> {
+    pub fn is_known(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Takes the new value, and gives it back if it has to be painted.
     pub fn update(&mut self, value: T) -> Option<&T> {
         (self.0.as_ref() != Some(&value)).then(|| &*self.0.insert(value))

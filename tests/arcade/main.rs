@@ -8,5 +8,6 @@ mod data_commands;
 mod finger;
 mod kept_games;
 mod launcher;
+mod records;
 mod snake;
 mod stored_games;

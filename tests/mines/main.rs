@@ -3,6 +3,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod duel;
 mod panel;
 mod player;
 mod prompt;
@@ -27,11 +28,7 @@ fn a_game_is_won_and_played_again() {
         assert_eq!((player.open(2, 2).status(), player.rows()), ("playing".into(), OPENED.into()));
         player.flag(0, 0).open(0, 1).open(4, 3);
         assert_eq!((player.status(), player.rows()), ("won".into(), "F2*10 12110 00000 01121 01*2*".into()));
-        if player.on_screen() {
-            player.run.choose("Again")
-        } else {
-            player.run.send("press 2")
-        };
+        player.again();
         assert_eq!((player.status(), player.open(2, 2).rows()), ("ready".into(), OPENED.into()));
         player.run.finish().ok();
     }

@@ -127,6 +127,15 @@ impl Player {
         if label == "Give up" { self.run.choose(label) } else { &mut self.run }
     }
 
+    pub fn again(&mut self) -> &mut Self {
+        if self.on_screen() {
+            self.run.choose("Again")
+        } else {
+            self.run.send("press 2")
+        };
+        self
+    }
+
     pub fn shot(&mut self) -> Shot {
         let file = self.run.screenshot(self.folder.path("shot.png").as_ref());
         let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();

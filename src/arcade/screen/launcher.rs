@@ -9,7 +9,7 @@ use crate::ui::{Icon, theme};
 
 pub fn add(view: &mut ViewBuilder, launcher: &Launcher) {
     view.text(view.place(28, 26, 146, 56), "achro", 32, Align::Left, theme::TEXT);
-    view.text(view.place(30, 92, 700, 26), view.word(Word::TapAGame), 14, Align::Left, theme::MUTED);
+    view.text(view.place(28, 446, 744, 26), view.word(Word::TapAGame), 14, Align::Center, theme::MUTED);
     for (x, width, icon, label, command) in [
         (436, 180, Icon::Gear, Word::Settings, UiCommand::OpenSettings),
         (628, 144, Icon::Leave, Word::Exit, UiCommand::Leave),

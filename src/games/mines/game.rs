@@ -6,6 +6,7 @@ use achro_devices::DotFrame;
 use achro_devices::draw::Canvas;
 use serde_json::{Value, json};
 
+use super::duel::DuelGame;
 use super::level::Level;
 use super::panel::{self, Window};
 use super::play::Play;
@@ -37,7 +38,9 @@ pub static KIND: GameKind = GameKind {
         0b1111100,
     ]),
     draw_card: screen::draw_card,
-    new: |display| vec![Box::new(Mines::new(display, Skin::default()))],
+    new: |display| {
+        vec![Box::new(Mines::new(display, Skin::default())), Box::new(DuelGame::new(display, Skin::default()))]
+    },
 };
 
 pub struct Mines {
@@ -67,15 +70,15 @@ impl Mines {
     fn begin(&mut self, play: Play) {
         self.play = play;
         self.window = Window::default();
-        self.window.follow(&self.play);
+        self.window.follow(self.play.round.cursor, self.play.round.field.size());
         self.screen.begin(&self.play);
     }
 
-    fn obey(&mut self, input: Input, now: Duration) -> Option<Sound> {
+    fn apply(&mut self, input: Input, now: Duration) -> Option<Sound> {
         match input {
             Input::Touch(event) => return self.screen.touch(event, &mut self.play, now),
             Input::Action(GameAction::SwapTool) => self.screen.swap_tool(),
-            Input::Action(GameAction::Zoom) => self.screen.zoom(&self.play),
+            Input::Action(GameAction::Zoom) => self.screen.field.zoom(self.play.round.cursor),
             Input::Action(GameAction::GiveUp) => self.play.give_up(now),
             Input::Action(GameAction::Hint) => {
                 self.play.ask_for_hint(now);
@@ -94,7 +97,7 @@ impl Mines {
 
     fn show_cursor(&mut self) {
         match self.display {
-            DisplayKind::Panel => self.window.follow(&self.play),
+            DisplayKind::Panel => self.window.follow(self.play.round.cursor, self.play.round.field.size()),
             DisplayKind::Screen => self.screen.bring_into_view(&self.play),
         }
     }
@@ -107,9 +110,9 @@ impl Game for Mines {
 
     fn input(&mut self, input: Input, now: Duration) -> Option<Sound> {
         let ending = self.play.ending;
-        let sound = self.obey(input, now);
+        let sound = self.apply(input, now);
         if self.play.ending != ending {
-            self.screen.show_whole_field(&self.play);
+            self.screen.field.show_whole_field();
         }
         sound
     }
@@ -136,7 +139,7 @@ impl Game for Mines {
 
     fn panel(&self, now: Duration) -> Panel {
         match self.display {
-            DisplayKind::Panel => self.window.panel(&self.play, now),
+            DisplayKind::Panel => panel::show(&self.play, &self.window, now),
             DisplayKind::Screen => Panel { leds: self.play.number_at_cursor(), ..Panel::default() },
         }
     }
@@ -167,8 +170,8 @@ impl Game for Mines {
         if !status.is_over() {
             buttons.push(button(Icon::Hint, Word::Hint, GameAction::Hint, false));
         }
-        if on_screen && let Some(zoomed) = self.screen.zoom_state() {
-            buttons.push(button(Icon::Zoom, Word::Zoom, GameAction::Zoom, zoomed));
+        if on_screen {
+            buttons.extend(self.screen.field.zoom_button());
         }
         if on_screen && !status.is_over() {
             buttons.push(button(tool, tool_name, GameAction::SwapTool, flagging));
@@ -210,8 +213,7 @@ impl Game for Mines {
             state["cursor"] = json!([cursor.row, cursor.column]);
         }
         if self.display == DisplayKind::Screen {
-            let (origin, cell) = self.screen.grid();
-            state["grid"] = json!({ "x": origin.x, "y": origin.y, "cell": cell });
+            state["grid"] = self.screen.field.grid();
         }
         if let Some(cell) = self.play.hint().map(|hint| hint.cell()) {
             state["hint"] = json!([cell.row, cell.column]);

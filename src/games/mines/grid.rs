@@ -43,6 +43,17 @@ impl Size {
         [self.columns, self.rows].iter().all(|side| (shortest..=Self::LONGEST_SIDE).contains(side))
     }
 
+    /// The size of a field that is written with one byte a cell, if its rows are even and within the limits.
+    pub fn of_rows(rows: &[String]) -> Option<Self> {
+        let size = Self::new(rows.first()?.len(), rows.len());
+        (size.has_sides_from(1) && rows.iter().all(|row| row.len() == size.columns)).then_some(size)
+    }
+
+    /// Each row as text.
+    pub fn spell(self, symbol: &dyn Fn(Cell) -> char) -> Vec<String> {
+        (0..self.rows).map(|row| (0..self.columns).map(|column| symbol(Cell::new(row, column))).collect()).collect()
+    }
+
     pub fn area(self) -> usize {
         self.columns * self.rows
     }

@@ -1,6 +1,7 @@
 //! Minesweeper.
 
 pub mod deal;
+pub(crate) mod duel;
 mod game;
 #[cfg(test)]
 mod game_tests;

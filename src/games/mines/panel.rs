@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use achro_devices::{DotFrame, LcdText};
 
-use super::grid::Cell;
+use super::grid::{Cell, Size};
 use super::play::{Beat, Ending, Notice, Play};
 use super::rules::{Status, Tile};
 use super::solver::Hint;
@@ -17,6 +17,14 @@ const LCD_TURN: u32 = 1600;
 
 const CONTROLS: [&str; 5] = ["2:dig", "0:flag", "1345:move", "7:menu", "6:leave"];
 
+/// How a cell shows on the matrix.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dot {
+    Dark,
+    Lit,
+    Blinking,
+}
+
 /// The part of the field that the matrix shows.
 #[derive(Default)]
 pub struct Window {
@@ -25,39 +33,34 @@ pub struct Window {
 
 impl Window {
     /// Scrolls no more than it takes to show the cursor and its neighbours.
-    pub fn follow(&mut self, play: &Play) {
+    pub fn follow(&mut self, cursor: Cell, size: Size) {
         let scroll = |first: usize, cursor: usize, shown: usize, length: usize| {
             first.clamp((cursor + 2).saturating_sub(shown), cursor.saturating_sub(1)).min(length.saturating_sub(shown))
         };
-        let (cursor, size) = (play.round.cursor, play.round.field.size());
         self.corner.row = scroll(self.corner.row, cursor.row, DotFrame::ROWS, size.rows);
         self.corner.column = scroll(self.corner.column, cursor.column, DotFrame::COLUMNS, size.columns);
     }
 
-    pub fn panel(&self, play: &Play, now: Duration) -> Panel {
-        Panel {
-            dot: self.dots(play, now),
-            lcd: lcd(play, now),
-            fnd: play.round.field.mines_left().clamp(0, 9999) as u32,
-            leds: play.number_at_cursor(),
-        }
-    }
-
-    fn dots(&self, play: &Play, now: Duration) -> DotFrame {
-        let [cursor_beat, flag_beat, _] = beats(play).map(|beat| beat.count(now) % 2 == 1);
-        let field = &play.round.field;
+    /// `beats` are the cursor's fast one and the slow one.
+    pub fn dots(
+        &self,
+        size: Size,
+        cursor: Cell,
+        beats: [Beat; 2],
+        now: Duration,
+        dot: &dyn Fn(Cell) -> Dot,
+    ) -> DotFrame {
+        let [cursor_beat, slow_beat] = beats.map(|beat| beat.count(now) % 2 == 1);
         let mut frame = DotFrame::new();
-        for row in 0..DotFrame::ROWS.min(field.size().rows) {
-            for column in 0..DotFrame::COLUMNS.min(field.size().columns) {
+        for row in 0..DotFrame::ROWS.min(size.rows) {
+            for column in 0..DotFrame::COLUMNS.min(size.columns) {
                 let cell = Cell::new(self.corner.row + row, self.corner.column + column);
-                let lit = match field.tile(cell) {
+                let lit = match dot(cell) {
                     // The cursor starts as the opposite of its cell, so that each step shows at once.
-                    Tile::Number(_) if cell == play.round.cursor => !cursor_beat,
-                    _ if cell == play.round.cursor => cursor_beat,
-                    Tile::Number(_) => false,
-                    Tile::Covered | Tile::Mine => true,
-                    Tile::Flag => flag_beat || field.is_over(),
-                    Tile::WrongFlag | Tile::Exploded => flag_beat,
+                    dot if cell == cursor => cursor_beat != (dot == Dot::Dark),
+                    Dot::Dark => false,
+                    Dot::Lit => true,
+                    Dot::Blinking => slow_beat,
                 };
                 frame.set(row, column, lit);
             }
@@ -66,31 +69,57 @@ impl Window {
     }
 }
 
+pub fn show(play: &Play, window: &Window, now: Duration) -> Panel {
+    let (field, [cursor_beat, flag_beat, lcd_beat]) = (&play.round.field, beats(play.pointed_at, play.changed_at));
+    let dot =
+        window.dots(field.size(), play.round.cursor, [cursor_beat, flag_beat], now, &|cell| match field.tile(cell) {
+            Tile::Number(_) => Dot::Dark,
+            Tile::Covered | Tile::Mine => Dot::Lit,
+            Tile::Flag if field.is_over() => Dot::Lit,
+            Tile::Flag | Tile::WrongFlag | Tile::Exploded => Dot::Blinking,
+        });
+    let fnd = field.mines_left().clamp(0, 9999) as u32;
+    Panel { dot, lcd: lcd(play, lcd_beat.count(now), now), fnd, leds: play.number_at_cursor() }
+}
+
 /// The cursor's, the flags' and the LCD's.
-fn beats(play: &Play) -> [Beat; 3] {
+pub fn beats(pointed_at: Duration, changed_at: Duration) -> [Beat; 3] {
     [
-        Beat { since: play.pointed_at, millis: CURSOR_BLINK },
-        Beat { since: play.changed_at, millis: FLAG_BLINK },
-        Beat { since: play.changed_at, millis: LCD_TURN },
+        Beat { since: pointed_at, millis: CURSOR_BLINK },
+        Beat { since: changed_at, millis: FLAG_BLINK },
+        Beat { since: changed_at, millis: LCD_TURN },
     ]
 }
 
 pub fn deadline(play: &Play, now: Duration) -> Option<Duration> {
-    beats(play).iter().map(|beat| beat.next(now)).min()
+    beats(play.pointed_at, play.changed_at).iter().map(|beat| beat.next(now)).min()
 }
 
-fn lcd(play: &Play, now: Duration) -> LcdText {
-    let turn = beats(play)[2].count(now);
-    let position = play.round.cursor.to_string();
-    let room = LcdText::COLUMNS - position.len() - 1;
-    let notes = notes(play, room, now);
-    let top = format!("{position} {:>room$}", notes[turn % notes.len()]);
+/// The cursor's position, and a note on the right.
+pub fn top_line(cursor: Cell, note: &str) -> String {
+    let room = room_beside(cursor);
+    format!("{cursor} {note:>room$}")
+}
+
+fn room_beside(cursor: Cell) -> usize {
+    LcdText::COLUMNS - cursor.to_string().len() - 1
+}
+
+fn lcd(play: &Play, turn: usize, now: Duration) -> LcdText {
+    let (field, cursor) = (&play.round.field, play.round.cursor);
+    let notes = notes(play, room_beside(cursor), now);
+    let top = top_line(cursor, &notes[turn % notes.len()]);
+    let symbol = |cell| match field.tile(cell) {
+        Tile::Exploded => '!',
+        Tile::WrongFlag => 'X',
+        tile => tile.symbol(),
+    };
     // The result takes turns with the neighbourhood until the player starts to look around.
     let results_turn =
         play.pointed_at <= play.changed_at && turn.is_multiple_of(2) == (play.ending == Some(Ending::Won));
     match play.round.result() {
         Some((time, three_bv)) if results_turn => LcdText::new(&top, &result_line(&time.to_string(), three_bv)),
-        _ => LcdText::new(&top, &neighbourhood(play)),
+        _ => LcdText::new(&top, &neighbourhood(cursor, field.size(), &symbol)),
     }
 }
 
@@ -136,18 +165,12 @@ fn pack(words: &[&str], room: usize) -> Vec<String> {
 }
 
 /// The 3x3 around the cursor, as in `###|1#2|001`.
-fn neighbourhood(play: &Play) -> String {
-    let (field, cursor) = (&play.round.field, play.round.cursor);
+pub fn neighbourhood(cursor: Cell, size: Size, symbol: &dyn Fn(Cell) -> char) -> String {
     let mut text = String::new();
     for row in [cursor.row.wrapping_sub(1), cursor.row, cursor.row + 1] {
         for column in [cursor.column.wrapping_sub(1), cursor.column, cursor.column + 1] {
             let cell = Cell::new(row, column);
-            text.push(match field.size().contains(cell).then(|| field.tile(cell)) {
-                None => '-',
-                Some(Tile::Exploded) => '!',
-                Some(Tile::WrongFlag) => 'X',
-                Some(tile) => tile.symbol(),
-            });
+            text.push(if size.contains(cell) { symbol(cell) } else { '-' });
         }
         text.push('|');
     }

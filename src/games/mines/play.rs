@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::grid::Cell;
+use super::grid::{Cell, Size};
 use super::round::{Round, millis};
 use super::rules::{Status, Tile};
 use super::solver::{self, Hint, Move};
@@ -62,20 +62,15 @@ impl Play {
     }
 
     pub fn control(&mut self, control: Control, now: Duration) -> Option<Sound> {
-        let cursor @ Cell { row, column } = self.round.cursor;
-        let next = match control {
-            Control::Up => Cell::new(row.wrapping_sub(1), column),
-            Control::Down => Cell::new(row + 1, column),
-            Control::Left => Cell::new(row, column.wrapping_sub(1)),
-            Control::Right => Cell::new(row, column + 1),
-            Control::Select => return self.make(Move::Open(cursor), now),
-            Control::Flag => return self.make(Move::Flag(cursor), now),
-            _ => return None,
-        };
-        if self.round.field.size().contains(next) {
-            self.point_at(next, now);
+        let cursor = self.round.cursor;
+        match control {
+            Control::Select => self.make(Move::Open(cursor), now),
+            Control::Flag => self.make(Move::Flag(cursor), now),
+            _ => {
+                self.point_at(next_to(cursor, control, self.round.field.size())?, now);
+                None
+            }
         }
-        None
     }
 
     pub fn make(&mut self, step: Move, now: Duration) -> Option<Sound> {
@@ -151,6 +146,18 @@ impl Play {
         };
         self.notice = None;
     }
+}
+
+/// The cell that a direction leads to, if it is in the field.
+pub fn next_to(Cell { row, column }: Cell, control: Control, size: Size) -> Option<Cell> {
+    let next = match control {
+        Control::Up => Cell::new(row.wrapping_sub(1), column),
+        Control::Down => Cell::new(row + 1, column),
+        Control::Left => Cell::new(row, column.wrapping_sub(1)),
+        Control::Right => Cell::new(row, column + 1),
+        _ => return None,
+    };
+    size.contains(next).then_some(next)
 }
 
 /// Even beats of time, for what blinks or takes turns.

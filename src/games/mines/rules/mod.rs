@@ -179,7 +179,7 @@ impl Minefield {
 
     /// Each row as [`Tile::symbol`]s.
     pub fn rows(&self) -> Vec<String> {
-        self.spell(&|cell| self.tile(cell).symbol())
+        self.size().spell(&|cell| self.tile(cell).symbol())
     }
 
     /// Opens a covered cell, or chords on a number. Only the first opening draws from `random`.
@@ -212,11 +212,6 @@ impl Minefield {
 
     fn cover(&self, cell: Cell) -> Cover {
         self.covers[self.size().index(cell)]
-    }
-
-    fn spell(&self, symbol: &dyn Fn(Cell) -> char) -> Vec<String> {
-        let Size { columns, rows } = self.size();
-        (0..rows).map(|row| (0..columns).map(|column| symbol(Cell::new(row, column))).collect()).collect()
     }
 
     fn playable(&self, cell: Cell) -> Result<Cover, Refusal> {

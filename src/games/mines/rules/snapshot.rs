@@ -25,7 +25,7 @@ pub(super) struct Snapshot {
 
 impl From<Minefield> for Snapshot {
     fn from(field: Minefield) -> Self {
-        let rows = field.spell(&|cell| {
+        let rows = field.size().spell(&|cell| {
             let state = (field.cover(cell), field.layout.is_mine(cell));
             SYMBOLS.iter().find(|&&(_, cover, mine)| (cover, mine) == state).map_or('.', |entry| entry.0.into())
         });
@@ -37,10 +37,7 @@ impl TryFrom<Snapshot> for Minefield {
     type Error = &'static str;
 
     fn try_from(Snapshot { origin, mines, lost, rows }: Snapshot) -> Result<Self, Self::Error> {
-        let size = Size::new(rows.first().map_or(0, String::len), rows.len());
-        if !size.has_sides_from(1) || rows.iter().any(|row| row.len() != size.columns) {
-            return Err("the minefield's rows are uneven or outside the size limits");
-        }
+        let size = Size::of_rows(&rows).ok_or("the minefield's rows are uneven or outside the size limits")?;
         let mut field = Self { lost, ..Self::covered(origin, Layout::empty(size), mines as usize) };
         for cell in size.cells() {
             let symbol = rows[cell.row].as_bytes()[cell.column];

@@ -9,9 +9,6 @@ use super::skin::{Part, Skin};
 use super::tiles::{self, Face, Pointer, Tiles};
 use super::viewport::Viewport;
 use crate::games::mines::grid::{Cell, Size};
-use crate::games::mines::play::{Ending, Play};
-use crate::games::mines::rules::Tile;
-use crate::games::mines::solver::Hint;
 use crate::ui::{Sides, rect, shapes, theme};
 
 /// The hold's ring is wide enough to show around a fingertip.
@@ -41,7 +38,7 @@ pub struct Ring {
     pub percent: u32,
 }
 
-type Looks = (Face, Option<Pointer>);
+pub type Looks = (Face, Option<Pointer>);
 
 #[derive(Default)]
 pub struct Painter {
@@ -57,7 +54,7 @@ impl Painter {
         self.scene = None;
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, scene: Scene, play: &Play, skin: &Skin) {
+    pub fn draw(&mut self, canvas: &mut Canvas, scene: Scene, looks: &dyn Fn(Cell) -> Looks, skin: &Skin) {
         let view = scene.viewport;
         let old = self.scene.replace(scene).filter(|old| old.viewport == view && old.banner == scene.banner);
         let mut regions = Vec::new();
@@ -66,10 +63,10 @@ impl Painter {
             Some(old) if old == scene.cells => {}
             Some(old) if old.revision == scene.cells.revision => {
                 for cell in [old.cursor, old.pressed, scene.cells.cursor, scene.cells.pressed].into_iter().flatten() {
-                    self.update_looks(view.surroundings(cell), &scene, play, &mut regions);
+                    self.update_looks(view.surroundings(cell), &view, looks, &mut regions);
                 }
             }
-            _ => self.update_looks(view.area, &scene, play, &mut regions),
+            _ => self.update_looks(view.area, &view, looks, &mut regions),
         }
         match old {
             None => {
@@ -87,19 +84,21 @@ impl Painter {
         }
     }
 
-    fn update_looks(&mut self, region: Rectangle, scene: &Scene, play: &Play, changed: &mut Vec<Rectangle>) {
-        let ((first, span), hint) = (scene.viewport.cells_in(region), play.hint());
-        let in_view = scene.viewport.cells_in(scene.viewport.area);
-        // A press on a number shows which cells a chord would open.
-        let pressed = scene.cells.pressed.map(|cell| (cell, usize::from(play.round.field.was_opened(cell))));
+    fn update_looks(
+        &mut self,
+        region: Rectangle,
+        view: &Viewport,
+        looks_of: &dyn Fn(Cell) -> Looks,
+        changed: &mut Vec<Rectangle>,
+    ) {
+        let (in_view, (first, span)) = (view.cells_in(view.area), view.cells_in(region));
         for row in first.row..first.row + span.rows {
             let shown = &mut self.looks[slot(in_view, Cell::new(row, first.column))..];
             for (column, shown) in (first.column..first.column + span.columns).zip(shown) {
                 let cell = Cell::new(row, column);
-                let cursor = (scene.cells.cursor == Some(cell)).then_some(Pointer::Cursor);
-                let looks = (face(play, cell, pressed), pointer(hint, cell, cursor));
+                let looks = looks_of(cell);
                 if std::mem::replace(shown, looks) != looks {
-                    changed.push(scene.viewport.place(cell));
+                    changed.push(view.place(cell));
                 }
             }
         }
@@ -133,31 +132,6 @@ impl Painter {
 /// A cell's place among those in view.
 fn slot((corner, shown): (Cell, Size), cell: Cell) -> usize {
     shown.index(Cell::new(cell.row - corner.row, cell.column - corner.column))
-}
-
-fn face(play: &Play, cell: Cell, pressed: Option<(Cell, usize)>) -> Face {
-    let field = &play.round.field;
-    match field.tile(cell) {
-        Tile::Covered if pressed.is_some_and(|(at, reach)| at.distance(cell) <= reach) => Face::Pressed,
-        Tile::Covered => Face::Covered,
-        Tile::Flag if play.ending.is_some() => Face::RightFlag,
-        Tile::Flag => Face::Flag,
-        Tile::Number(number) if play.ending.is_some() && !field.was_opened(cell) => Face::Missed(number),
-        Tile::Number(number) => Face::Number(number),
-        Tile::Mine if play.ending == Some(Ending::Won) => Face::Found,
-        Tile::Mine => Face::Mine,
-        Tile::Exploded => Face::Exploded,
-        Tile::WrongFlag => Face::WrongFlag,
-    }
-}
-
-fn pointer(hint: Option<&Hint>, cell: Cell, cursor: Option<Pointer>) -> Option<Pointer> {
-    match hint {
-        Some(Hint::Start { cell: at } | Hint::Safe { cell: at, .. }) if *at == cell => Some(Pointer::Safe),
-        Some(Hint::Guess { cell: at, .. } | Hint::Inexact { cell: at }) if *at == cell => Some(Pointer::Guess),
-        Some(Hint::Safe { numbers, .. }) if cursor.is_none() && numbers.contains(&cell) => Some(Pointer::Proof),
-        _ => cursor,
-    }
 }
 
 /// They show which part of a larger field is in view.

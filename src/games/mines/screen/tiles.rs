@@ -3,6 +3,7 @@
 use achro_devices::draw::{Canvas, Color, Picture, Point, Rectangle, Size};
 
 use super::skin::{Part, Skin};
+use crate::games::mines::duel::rules::Player;
 use crate::ui::shapes::{self, Spot};
 use crate::ui::theme::{self, hex, mix};
 use crate::ui::{Icon, Sides, rect};
@@ -26,6 +27,13 @@ pub enum Face {
     Exploded,
     RightFlag,
     WrongFlag,
+    /// A mine in a duel, and who found it.
+    Scored(Option<Player>),
+}
+
+/// Blue and orange, which colour-blind players can tell apart too.
+pub fn color_of(player: Player) -> Color {
+    if player == Player::First { theme::BLUE } else { theme::ORANGE }
 }
 
 /// A frame that points a cell out.
@@ -72,7 +80,7 @@ pub fn draw_face(canvas: &mut Canvas, place: Rectangle, face: Face, skin: &Skin)
         Face::Covered | Face::Pressed => Part::COVERED,
         Face::Flag | Face::RightFlag | Face::WrongFlag => Part::FLAG,
         Face::Number(number) | Face::Missed(number) => Part::number(number),
-        Face::Mine | Face::Found | Face::Exploded => Part::MINE,
+        Face::Mine | Face::Found | Face::Exploded | Face::Scored(_) => Part::MINE,
     };
     let mut brush = Brush { canvas, place };
     match (skin.get(part), skin.get(Part::COVERED)) {
@@ -88,6 +96,10 @@ pub fn draw_face(canvas: &mut Canvas, place: Rectangle, face: Face, skin: &Skin)
         Face::Pressed => brush.canvas.shade(place, theme::BACKGROUND, &|_| 96),
         Face::Exploded => brush.frame(theme::RED),
         Face::WrongFlag => brush.strike_out(),
+        Face::Scored(Some(player)) => {
+            brush.canvas.shade(place, color_of(player), &|_| 96);
+            brush.frame(color_of(player));
+        }
         _ => {}
     }
 }
@@ -151,6 +163,7 @@ impl Brush<'_> {
             Face::Missed(number) => self.number(number, mix(COVER, OPEN, 62)),
             Face::Mine => self.mine(mix(theme::RED, COVER, 30)),
             Face::Found => self.mine(mix(theme::GREEN, OPEN, 35)),
+            Face::Scored(player) => self.mine(player.map_or(mix(theme::MUTED, OPEN, 40), color_of)),
             Face::Exploded => {
                 self.mine(theme::YELLOW);
                 self.frame(theme::RED);

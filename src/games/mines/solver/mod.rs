@@ -62,7 +62,15 @@ pub enum Verdict {
 
 /// Each cell's mine probability, row after row. It is exactly 0 or 1 only when that is certain.
 pub fn probabilities(position: &Position, effort: Effort) -> Result<Vec<f64>, Stop> {
+    probabilities_given(position, &[], effort)
+}
+
+/// Like [`probabilities`], where some covered cells are known to be mines.
+pub fn probabilities_given(position: &Position, mines: &[Cell], effort: Effort) -> Result<Vec<f64>, Stop> {
     let (mut known, mut counter) = (Knowledge::of(position), Counter::default());
+    for &mine in mines {
+        known.decide(known.spot(mine), Mark::Mine);
+    }
     counter.count(&mut known, &mut effort.budget())?;
     let risks = counter.risks(&known);
     Ok(position.size.cells().map(|cell| risks[known.spot(cell)]).collect())
