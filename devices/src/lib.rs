@@ -16,7 +16,7 @@
 //! Device handles are `Send`, and all transfers share one bus lock. What a display shows stays when its handle is
 //! dropped; the buzzer and the motor stop.
 
-#![deny(missing_docs)]
+#![deny(missing_docs, missing_debug_implementations)]
 
 mod backend;
 mod board;

@@ -8,9 +8,9 @@ use crate::{Error, ErrorKind, Result};
 const REMEDY: &str = "Load the kit's LED and buzzer driver, or your course's module, with insmod.";
 pub(crate) const BEEP_NODE: &str = "/dev/beep";
 pub(crate) const COURSE_BEEP: &str = "/sys/kernel/gec_ctrl/beep";
-pub(crate) const BUZZ_MISC: &str = "/dev/buzz_misc";
+const BUZZ_MISC: &str = "/dev/buzz_misc";
 /// The courses' nodes that take an ioctl for each LED, with the type letter of their requests.
-pub(crate) const LED_NODES: [(&str, u8); 2] = [("/dev/leds_misc", b'l'), ("/dev/Led", b'x')];
+const LED_NODES: [(&str, u8); 2] = [("/dev/leds_misc", b'l'), ("/dev/Led", b'x')];
 pub(crate) const LED_COUNT: usize = 4;
 
 /// The stock and the course file of an LED, counted from 0. The stock `led5` is the heartbeat, and not ours.

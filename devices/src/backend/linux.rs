@@ -155,8 +155,8 @@ impl Os for Linux {
         Ok(String::from_utf8_lossy(&read_start(path, TEXT_FILE_LIMIT)?).into_owned())
     }
 
-    fn list(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    fn list(&self, directory: &str) -> Vec<String> {
+        let entries = fs::read_dir(directory).into_iter().flatten().flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
     }
 
@@ -187,10 +187,10 @@ impl Os for Linux {
         size_of::<libc::c_long>()
     }
 
-    fn settings_folders(&self) -> Vec<PathBuf> {
+    fn settings_directories(&self) -> Vec<PathBuf> {
         let absolute = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let own = absolute("XDG_DATA_HOME").or_else(|| Some(absolute("HOME")?.join(".local/share")));
-        own.into_iter().chain(["/etc".into()]).map(|folder| folder.join("achro")).collect()
+        own.into_iter().chain(["/etc".into()]).map(|directory| directory.join("achro")).collect()
     }
 
     fn load_module(&self, path: &str) -> io::Result<()> {

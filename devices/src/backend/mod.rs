@@ -56,24 +56,18 @@ pub(crate) trait Os: Send + Sync {
     fn map(&self, fd: Fd, length: usize) -> io::Result<Box<dyn Memory>>;
 
     /// Takes the file's advisory lock until it is closed. False if another open file has it.
-    fn try_lock(&self, _fd: Fd) -> bool {
-        true
-    }
+    fn try_lock(&self, fd: Fd) -> bool;
 
     /// Opens a file that has input whenever an entry of `directory` appears or changes its permissions.
-    fn watch_directory(&self, _directory: &str) -> io::Result<Fd> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
+    fn watch_directory(&self, directory: &str) -> io::Result<Fd>;
 
     /// What `dmesg` prints.
-    fn kernel_log(&self) -> io::Result<String> {
-        Ok(String::new())
-    }
+    fn kernel_log(&self) -> io::Result<String>;
 
     /// A small text file, such as those in `/proc`.
     fn read_file(&self, path: &str) -> io::Result<String>;
-    /// The names in a folder; none if it cannot be read.
-    fn list(&self, folder: &str) -> Vec<String>;
+    /// The names in a directory; none if it cannot be read.
+    fn list(&self, directory: &str) -> Vec<String>;
     fn entry(&self, path: &str) -> io::Result<Entry>;
     /// The id and name of a process that has `path` open: this one only if no other has.
     fn holder(&self, path: &str) -> Option<(u32, String)>;
@@ -81,8 +75,8 @@ pub(crate) trait Os: Send + Sync {
     /// The size of a C `long`, on which the layout of some kernel structures depends.
     fn word_size(&self) -> usize;
 
-    /// The folders on the real disk where this machine keeps its settings: the user's own, then the one for all.
-    fn settings_folders(&self) -> Vec<PathBuf>;
+    /// The directories on the real disk where this machine keeps its settings: the user's own, then the one for all.
+    fn settings_directories(&self) -> Vec<PathBuf>;
 
     fn load_module(&self, path: &str) -> io::Result<()>;
     /// Puts a character device's node in the place of whatever is at `path`.
@@ -100,14 +94,10 @@ pub(crate) trait Os: Send + Sync {
     fn wake(&self);
 
     /// Like `wait`, but `wake` does not end it, and stays pending for the next `wait`.
-    fn wait_for_input(&self, fds: &[Fd], deadline: Option<Duration>) -> io::Result<()> {
-        self.wait(fds, deadline)
-    }
+    fn wait_for_input(&self, fds: &[Fd], deadline: Option<Duration>) -> io::Result<()>;
 
     /// Runs `action` after `delay`, whatever the program does meanwhile.
-    fn after(&self, _delay: Duration, _action: Box<dyn FnOnce() + Send>) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
+    fn after(&self, delay: Duration, action: Box<dyn FnOnce() + Send>) -> io::Result<()>;
 }
 
 /// An open output that can put its device in a safe state.

@@ -37,8 +37,13 @@ pub fn detect(backend: &Backend) -> Result<BoardKind> {
         return Ok(BoardKind::Gec6818);
     }
     match Panel::find(backend) {
+        _ if is_named => Ok(BoardKind::Framebuffer),
+        // Every virtual machine has a screen and a mouse or tablet, also one that is used only over ssh.
+        found if cpu_info.contains("hypervisor") && !found.as_ref().is_ok_and(Panel::reports_touch) => {
+            Err(unasked_screen("only a virtual machine's /dev/fb0", "To use that screen"))
+        }
         Ok(_) => Ok(BoardKind::Framebuffer),
-        Err(_) if is_named || Mice::first_path(backend).is_some() => Ok(BoardKind::Framebuffer),
+        Err(_) if Mice::first_path(backend).is_some() => Ok(BoardKind::Framebuffer),
         Err(error) if error.kind() == ErrorKind::DriverNotLoaded => {
             let advice = format!("{SET_UP} To use that screen with a keyboard");
             Err(unasked_screen("no touch panel or mouse for /dev/fb0", &advice))

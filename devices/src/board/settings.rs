@@ -92,14 +92,14 @@ impl Board {
     }
 
     fn find_setting(&self, name: &str) -> Option<PathBuf> {
-        let directories = self.data_dir.clone().into_iter().chain(self.backend.os().settings_folders());
+        let directories = self.data_dir.clone().into_iter().chain(self.backend.os().settings_directories());
         directories.map(|directory| directory.join(name)).find(|file| file.exists())
     }
 
     fn writable_files(&self, name: &str) -> Vec<PathBuf> {
         match &self.data_dir {
             Some(directory) => vec![directory.join(name)],
-            None => self.backend.os().settings_folders().iter().map(|directory| directory.join(name)).collect(),
+            None => self.backend.os().settings_directories().iter().map(|directory| directory.join(name)).collect(),
         }
     }
 

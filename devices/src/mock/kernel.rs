@@ -25,6 +25,7 @@ pub(super) struct OpenFile {
     pub delay: Duration,
     access: Access,
     is_unplugged: bool,
+    has_lock: bool,
 }
 
 /// The bus that all nodes with a register count share.
@@ -124,7 +125,8 @@ impl Kernel {
         self.last_fd += 1;
         let mut file = File { id: self.last_fd, node: index, position: 0, word_size: self.word_size };
         self.call(number, |driver, context| driver.open(&mut file, context).map(|()| context.log("open", &[], "")))?;
-        let open = OpenFile { slot: number, file, node, delay: Duration::ZERO, access, is_unplugged: false };
+        let open =
+            OpenFile { slot: number, file, node, delay: Duration::ZERO, access, is_unplugged: false, has_lock: false };
         self.files.insert(self.last_fd, open);
         Ok(self.last_fd)
     }
@@ -140,6 +142,16 @@ impl Kernel {
 
     pub fn open_file(&mut self, fd: Fd) -> io::Result<&mut OpenFile> {
         self.files.get_mut(&fd).ok_or(errno(libc::EBADF))
+    }
+
+    /// `flock`, exclusive and without waiting.
+    pub fn try_lock(&mut self, fd: Fd) -> bool {
+        let Some(path) = self.files.get(&fd).map(|open| &open.node.path) else { return false };
+        let is_free = self.files.iter().all(|(&other, open)| other == fd || !open.has_lock || open.node.path != *path);
+        if let Some(open) = self.files.get_mut(&fd) {
+            open.has_lock = is_free;
+        }
+        is_free
     }
 
     /// Runs a call on a driver, and records what it changes.

@@ -12,18 +12,25 @@ pub(super) struct Modules {
     pub files: BTreeMap<String, String>,
     /// Whether the module that the others depend on is loaded.
     pub has_interface: bool,
+    /// Whether that module fails to get its GPIO pins.
+    pub lacks_pins: bool,
     pub is_root: bool,
 }
 
 impl Default for Modules {
     fn default() -> Self {
-        Self { files: BTreeMap::new(), has_interface: true, is_root: true }
+        Self { files: BTreeMap::new(), has_interface: true, lacks_pins: false, is_root: true }
     }
 }
 
 impl Kernel {
     pub fn module_file(&self, path: &str) -> Option<String> {
         self.modules.files.get(path).map(|release| format!("\x7FELF\0vermagic={release} SMP ARMv7\0"))
+    }
+
+    pub fn kernel_log(&self) -> String {
+        let failed = self.modules.has_interface && self.modules.lacks_pins;
+        if failed { "<3>[    9.000000] Unable to request address GPIOs: -517\n".into() } else { String::new() }
     }
 
     fn require_root(&self) -> io::Result<()> {

@@ -67,6 +67,19 @@ impl Os for MockOs {
         Ok(Box::new(CountedMemory { kit: self.0.clone(), slot, mapping }))
     }
 
+    fn try_lock(&self, fd: Fd) -> bool {
+        self.0.kernel().try_lock(fd)
+    }
+
+    fn watch_directory(&self, _: &str) -> io::Result<Fd> {
+        // The mock kernel has no inotify.
+        Err(errno(libc::ENOSYS))
+    }
+
+    fn kernel_log(&self) -> io::Result<String> {
+        Ok(self.0.kernel().kernel_log())
+    }
+
     fn read_file(&self, path: &str) -> io::Result<String> {
         let kernel = self.0.kernel();
         kernel.module_file(path).or_else(|| kernel.proc_file(path)).ok_or(errno(libc::ENOENT))
@@ -100,7 +113,7 @@ impl Os for MockOs {
         self.0.kernel().word_size
     }
 
-    fn settings_folders(&self) -> Vec<PathBuf> {
+    fn settings_directories(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 
@@ -138,13 +151,21 @@ impl Os for MockOs {
     }
 
     fn after(&self, delay: Duration, action: Box<dyn FnOnce() + Send>) -> io::Result<()> {
-        self.0.plan(delay, None, |_| action());
+        run_when_bus_is_free(&self.0, delay, action);
         Ok(())
     }
 
     fn wake(&self) {
         self.0.change(|kernel| kernel.time.is_woken = true);
     }
+}
+
+/// Timers run inside the program's own waits, and one of those may be a transfer that holds the bus.
+fn run_when_bus_is_free(kit: &MockKit, delay: Duration, action: Box<dyn FnOnce() + Send>) {
+    kit.plan(delay, None, |kit| {
+        let is_busy = kit.kernel().bus.transfers > 0;
+        if is_busy { run_when_bus_is_free(kit, Duration::from_millis(1), action) } else { action() }
+    });
 }
 
 /// Mapped memory, with its traffic counted.

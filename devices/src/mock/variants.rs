@@ -87,6 +87,11 @@ impl MockKit {
         self.with(|kernel| drop(kernel.modules.files.insert(path.into(), built_for.unwrap_or(kernel.release).into())))
     }
 
+    /// With an interface module that loads without its GPIO pins, as on Linux 6.6. Only the kernel's log shows it.
+    pub fn with_dead_bus(self) -> Self {
+        self.with(|kernel| kernel.modules.lacks_pins = true)
+    }
+
     /// With a user who may not load modules or change nodes.
     pub fn without_root(self) -> Self {
         self.with(|kernel| kernel.modules.is_root = false)

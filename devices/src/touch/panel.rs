@@ -26,7 +26,7 @@ impl Panel {
             match Node::open(backend, &path, Access::Read, REMEDY) {
                 Ok(node) => match Self::probe(node) {
                     // A virtual machine's tablet and some keyboards' receivers look the same.
-                    Ok(Some(panel)) if panel.protocol == (Protocol::Single { button: BTN_LEFT }) => {
+                    Ok(Some(panel)) if !panel.reports_touch() => {
                         second_choice.get_or_insert(panel);
                     }
                     Ok(Some(panel)) => return Ok(panel),
@@ -61,6 +61,11 @@ impl Panel {
         let panel = Self { protocol, ranges: [x?, y?], node };
         log::info!("touch panel {} is \"{}\"", panel.node.path, panel.name().escape_debug());
         Ok(Some(panel))
+    }
+
+    /// False for a device with `BTN_LEFT`, which may be no touch panel at all.
+    pub fn reports_touch(&self) -> bool {
+        self.protocol != Protocol::Single { button: BTN_LEFT }
     }
 
     pub fn name(&self) -> String {

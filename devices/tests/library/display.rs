@@ -1,9 +1,11 @@
 //! What reaches the display: canvases that are replaced, and pages that the driver aligns.
 
+use achro_devices::ErrorKind;
 use achro_devices::draw::{Canvas, Color, Point, Rectangle, RgbColor, Size};
 use achro_devices::mock::MockKit;
 
 use crate::board;
+use crate::detection::assert_explains;
 
 #[test]
 fn a_saved_canvas_shows_when_it_is_assigned_back() {
@@ -47,4 +49,15 @@ fn every_frame_is_in_place_where_a_page_is_no_multiple_of_4_kib() {
             assert!(kit.screen() == screen.canvas().to_picture(), "{bits} bits, {pages} pages");
         }
     }
+}
+
+#[test]
+fn one_handle_at_a_time_can_claim_the_screen() {
+    let kit = MockKit::gec6818();
+    let (mut first, mut second) = (board(&kit).screen().unwrap(), board(&kit).screen().unwrap());
+    first.claim().unwrap();
+    first.claim().unwrap();
+    assert_explains(&second.claim().unwrap_err(), ErrorKind::Busy, &["The screen /dev/fb0 is busy"]);
+    drop(first);
+    second.claim().unwrap();
 }

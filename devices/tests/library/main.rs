@@ -1,8 +1,11 @@
 //! The library through its public face, on mock kits.
 
 mod adapters;
+mod beep;
 mod bmp;
 mod calibration;
+mod course_nodes;
+mod dead_bus;
 mod detection;
 mod diagnosis;
 mod display;
@@ -12,6 +15,7 @@ mod faults;
 mod font;
 mod hex;
 mod lost_release;
+mod mouse;
 mod orientation;
 #[cfg(feature = "embedded-hal")]
 mod pins;

@@ -79,3 +79,15 @@ fn the_time_of_a_hold_can_be_set() {
     assert_eq!([(); 5].map(|()| touch.wait().unwrap()), [Down(at), Tap(at), Up(at), Down(at), Hold(at)]);
     assert_eq!(kit.now(), ms(1600));
 }
+
+#[test]
+fn a_wait_for_a_touch_leaves_a_wake_for_the_board() {
+    let kit = MockKit::gec6818();
+    let mut board = board(&kit);
+    let (mut touch, waker) = (board.touch().unwrap(), board.backend().waker());
+    kit.after(ms(100), move |_| waker.wake());
+    kit.after(ms(200), |kit| kit.tap(200, 100));
+    touch.wait_for_tap().unwrap();
+    board.wait(Some(ms(5000))).unwrap();
+    assert_eq!(board.now(), ms(200));
+}

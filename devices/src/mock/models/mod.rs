@@ -8,6 +8,7 @@ mod gec_outputs;
 mod io_board;
 mod keys;
 mod mapped_leds;
+mod mouse;
 mod touch;
 
 pub(super) use console::Console;

@@ -12,10 +12,11 @@ use crate::mock::driver::{Argument, Context, Control, Driver, File, Input, Node}
 const ABS_PRESSURE: u16 = 0x18;
 const ABS_MT_PRESSURE: u16 = 0x3A;
 /// The events that the log shows.
-const EVENT_NAMES: [((u16, u16), &str); 7] = [
+const EVENT_NAMES: [((u16, u16), &str); 8] = [
     ((EV_ABS, ABS_X), "ABS_X"),
     ((EV_ABS, ABS_Y), "ABS_Y"),
     ((EV_KEY, BTN_TOUCH), "BTN_TOUCH"),
+    ((EV_KEY, BTN_LEFT), "BTN_LEFT"),
     ((EV_ABS, ABS_MT_TOUCH_MAJOR), "MT_TOUCH_MAJOR"),
     ((EV_ABS, ABS_MT_POSITION_X), "MT_POSITION_X"),
     ((EV_ABS, ABS_MT_POSITION_Y), "MT_POSITION_Y"),
@@ -36,11 +37,17 @@ pub enum TouchPanel {
     Multitouch,
     /// The Achro-i.MX6Q's panel. Its range is 1024x600, and it sends `BTN_TOUCH` before the position.
     AchroImx6q,
+    /// A USB panel that reports `BTN_LEFT` in place of `BTN_TOUCH`. Its range is 4095x4095.
+    Usb,
 }
 
 impl TouchPanel {
     fn is_single(self) -> bool {
         !matches!(self, Self::Android | Self::Multitouch)
+    }
+
+    fn button(self) -> u16 {
+        if self == Self::Usb { BTN_LEFT } else { BTN_TOUCH }
     }
 }
 
@@ -70,6 +77,7 @@ impl Touch {
     fn axes(&self) -> &'static [(u16, i32)] {
         match self.panel {
             TouchPanel::GslX680 | TouchPanel::AchroImx6q => &[(ABS_X, 1024), (ABS_Y, 600)],
+            TouchPanel::Usb => &[(ABS_X, 4095), (ABS_Y, 4095)],
             TouchPanel::Ft5x0x => &[(ABS_X, 800), (ABS_Y, 480), (ABS_PRESSURE, 255)],
             TouchPanel::Android => &[
                 (ABS_MT_POSITION_X, 1024),
@@ -106,8 +114,8 @@ impl Touch {
             (TouchPanel::Multitouch, Some([x, y])) => vec![(EV_ABS, ABS_MT_TRACKING_ID, self.contacts), x, y],
             (TouchPanel::Multitouch, None) => vec![(EV_ABS, ABS_MT_TRACKING_ID, -1)],
             (TouchPanel::AchroImx6q, Some([x, y])) => vec![(EV_KEY, BTN_TOUCH, 1), x, y],
-            (_, Some([x, y])) => vec![x, y, (EV_KEY, BTN_TOUCH, 1)],
-            (_, None) => vec![(EV_KEY, BTN_TOUCH, 0)],
+            (_, Some([x, y])) => vec![x, y, (EV_KEY, self.panel.button(), 1)],
+            (_, None) => vec![(EV_KEY, self.panel.button(), 0)],
         };
         // Without slots, the kernel passes multitouch values on unfiltered.
         if self.panel != TouchPanel::Android {
@@ -155,8 +163,9 @@ impl Driver for Touch {
             TouchPanel::Ft5x0x => "ft5x0x",
             TouchPanel::Multitouch => "multitouch panel",
             TouchPanel::AchroImx6q => "touch panel",
+            TouchPanel::Usb => "USB touch panel",
         };
-        let keys = if self.panel.is_single() { vec![BTN_TOUCH] } else { Vec::new() };
+        let keys = if self.panel.is_single() { vec![self.panel.button()] } else { Vec::new() };
         Description { name, keys, axes: self.axes(), values: &self.values }.ioctl(file, request, argument)
     }
 
