@@ -15,13 +15,13 @@ use std::time::Duration;
 
 use achro_devices::support::Guard;
 pub use achro_devices::support::keyboard::{self, Key};
-use achro_devices::{Backend, Board, BoardKind, Waker};
+use achro_devices::{Backend, Board, BoardKind, Device, Orientation, Waker};
 use crossbeam_channel::{Receiver, Sender};
 #[cfg(feature = "sim")]
 use options::KitName;
 pub use options::Options;
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result, tell};
 
 /// What a command needs around it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,6 +64,7 @@ pub struct Session {
     #[cfg(feature = "sim")]
     pub last_state: Option<serde_json::Value>,
     data_dir: Option<PathBuf>,
+    rotate: Option<Orientation>,
     inbox: Receiver<Message>,
     is_typing: Arc<AtomicBool>,
 }
@@ -93,6 +94,7 @@ impl Session {
             #[cfg(feature = "sim")]
             last_state: None,
             data_dir: options.data_dir.clone(),
+            rotate: options.rotate,
             inbox,
             is_typing: Arc::default(),
         };
@@ -103,7 +105,14 @@ impl Session {
         let backend = self.backend.clone();
         let board =
             self.kind.map_or_else(|| Board::detect(self.backend.clone()), |kind| Ok(Board::new(kind, backend)))?;
-        Ok(self.data_dir.iter().fold(board, Board::with_data_dir))
+        let board = match &self.data_dir {
+            Some(directory) => board.with_data_dir(directory),
+            None => board,
+        };
+        match self.rotate {
+            Some(orientation) => rotate(board, orientation),
+            None => Ok(board),
+        }
     }
 
     /// Says whether text is being typed, so that a mock kit's terminal passes digits on and does not press switches.
@@ -134,6 +143,17 @@ impl Session {
     }
 }
 
+/// Applies `--rotate`, and remembers it.
+fn rotate(board: Board, orientation: Orientation) -> Result<Board> {
+    if !board.kind().devices().contains(&Device::Screen) {
+        return Err(Failure::usage(format!("The {} has no screen to turn. Leave out --rotate.", board.kind())));
+    }
+    if let Err(error) = board.save_orientation(orientation) {
+        tell(format!("The rotation is not remembered. {error} --data-dir names one."));
+    }
+    Ok(board.with_orientation(orientation))
+}
+
 /// Runs `program` on the devices that the options ask for.
 pub fn run(options: &Options, purpose: Purpose, program: impl FnOnce(&mut Session) -> Result<()>) -> Result<()> {
     start(options, purpose, Box::new(program))
@@ -145,9 +165,7 @@ fn start(options: &Options, purpose: Purpose, program: Program) -> Result<()> {
         #[cfg(feature = "sim")]
         return mock::run(options, purpose, seed, program);
         #[cfg(not(feature = "sim"))]
-        return Err(crate::failure::Failure::usage(
-            "This build for the kits has no mock devices. Use them in a desktop build.",
-        ));
+        return Err(Failure::usage("This build for the kits has no mock devices. Use them in a desktop build."));
     }
     let backend = Backend::linux()?;
     let kind = match options.board {
@@ -156,7 +174,7 @@ fn start(options: &Options, purpose: Purpose, program: Program) -> Result<()> {
         None => match Board::detect(backend.clone()) {
             #[cfg(feature = "sim")]
             Err(error) if error.kind() == achro_devices::ErrorKind::NoBoard && achro_sim::host::has_terminal() => {
-                crate::failure::tell("No kit found, so this is a mock Achro-EM. `achro detect` says why.");
+                tell("No kit found, so this is a mock Achro-EM. `achro detect` says why.");
                 let options = Options { mock: Some(KitName::AchroEm), ..options.clone() };
                 return mock::run(&options, purpose, seed, program);
             }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use achro_devices::BoardKind;
+use achro_devices::{BoardKind, Orientation};
 
 const NO_SIM: bool = cfg!(not(feature = "sim"));
 
@@ -12,6 +12,10 @@ pub struct Options {
     /// Use this board's real devices, without detection
     #[arg(long, global = true, value_name = "KIND")]
     pub board: Option<BoardName>,
+
+    /// Turn the screen clockwise by 0, 90, 180 or 270 degrees, and remember that
+    #[arg(long, global = true, value_name = "DEGREES", value_parser = parse_rotation, allow_negative_numbers = true)]
+    pub rotate: Option<Orientation>,
 
     /// Use mock devices: the Achro kits show in the terminal, the GEC6818 in a browser
     #[arg(long, global = true, value_name = "KIT", hide = NO_SIM)]
@@ -79,6 +83,11 @@ impl Options {
     pub fn game_data_dir(&self) -> Option<PathBuf> {
         self.data_dir.clone().or_else(|| crate::store::default_dir().filter(|_| !self.is_replayable()))
     }
+}
+
+fn parse_rotation(text: &str) -> Result<Orientation, &'static str> {
+    let degrees = crate::text::narrow(text).trim().parse().ok();
+    degrees.and_then(Orientation::from_degrees).ok_or("the screen turns by 0, 90, 180 or 270 degrees")
 }
 
 fn parse_seed(text: &str) -> Result<u64, &'static str> {

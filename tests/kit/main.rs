@@ -9,4 +9,5 @@ mod contrib;
 mod detect;
 mod io;
 mod pictures;
+mod rotate;
 mod selftest;
