@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use achro_devices::draw::{Color, Point, RgbColor};
 use achro_devices::mock::{MockKit, TouchPanel};
-use achro_devices::{BoardKind, Device, DotFrame};
+use achro_devices::{BoardKind, Device, DotFrame, Orientation};
 use crossbeam_channel::{Receiver, Sender};
 use serde_json::Value;
 
@@ -31,6 +31,7 @@ struct Storm {
     buttons: Vec<Point>,
     seen: BTreeSet<String>,
     broke_essential: bool,
+    has_mouse: bool,
 }
 
 impl Storm {
@@ -67,6 +68,7 @@ impl Storm {
                 self.send(Message::Key(key));
             }
             _ if kit.kind() == BoardKind::AchroEm => self.strike_switches(kit),
+            150..600 if self.has_mouse => self.strike_mouse(kit),
             _ => self.strike_screen(kit),
         }
         if self.random.below(2) == 0 {
@@ -83,6 +85,25 @@ impl Storm {
             6..10 => kit.hold(self.pick(&[1, 3, 4, 5, 8])),
             10..12 => kit.press(6),
             _ => kit.press(self.pick(&[0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 5, 5, 7, 8])),
+        }
+    }
+
+    fn strike_mouse(&mut self, kit: &MockKit) {
+        let [x, y] = [(); 2].map(|()| self.random.below(600) as i32 - 300);
+        match self.random.below(100) {
+            0 => {
+                kit.set_failing("mouse", self.random.below(20) == 0);
+                kit.set_failing("mouse", false);
+            }
+            // More than the kernel's queue holds.
+            1..4 => (0..40).for_each(|_| kit.move_mouse(x / 40, 1)),
+            4..6 => kit.move_mouse(i32::MIN, i32::MAX),
+            6..45 => kit.move_mouse(x, y),
+            45..65 => kit.set_mouse_buttons(x > 0, y > 150),
+            _ => {
+                kit.set_mouse_buttons(x > -100, x <= -100);
+                kit.set_mouse_buttons(false, false);
+            }
         }
     }
 
@@ -136,6 +157,7 @@ fn weather(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
         buttons: Vec::new(),
         seen: BTreeSet::new(),
         broke_essential: false,
+        has_mouse: kit.devices().iter().any(|(name, _)| name == "mouse"),
     }));
     let (data, first) = (tempfile::tempdir().unwrap(), storm.clone());
     kit.after(Duration::ZERO, |kit| rage(first, kit));
@@ -143,8 +165,11 @@ fn weather(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
         kit.kind().devices().iter().for_each(|&device| kit.mend(device));
         // Switches that are still held could end every run at once, before any time passes.
         (0..9).for_each(|switch| kit.release(switch));
-        let (mut session, outbox) = Session::new(kit.backend(), Some(kit.kind()), seed + run, &Options::default());
         let mut state = storm.lock().unwrap();
+        // The kits with a mouse are also turned, each run by another angle.
+        let rotate = if state.has_mouse { Orientation::from_degrees((seed + run) as u32 % 4 * 90) } else { None };
+        let options = Options { rotate, ..Options::default() };
+        let (mut session, outbox) = Session::new(kit.backend(), Some(kit.kind()), seed + run, &options);
         if state.events_left == 0 {
             break;
         }
@@ -188,5 +213,14 @@ fn the_gec6818_weathers_a_storm() {
         kit(TouchPanel::Ft5x0x).with_course_module(),
         kit(TouchPanel::Android).with_keyboard(),
         kit(TouchPanel::Multitouch).with_64_bits().with_screen_size(480, 272),
+    ]);
+}
+
+#[test]
+fn turned_screens_with_a_mouse_weather_a_storm() {
+    check(&[
+        MockKit::gec6818().with_mouse(),
+        MockKit::framebuffer().with_mouse().with_touch(TouchPanel::Usb).with_pixel_format(16, false),
+        MockKit::gec6818().with_mouse().with_screen_size(480, 272),
     ]);
 }
