@@ -26,5 +26,6 @@ fn beeps_and_falls_silent() -> Result<()> {
     kit.after(Duration::from_millis(850), |kit| assert!(kit.buzzer()));
     run(&mut Board::detect(kit.backend())?)?;
     assert_eq!((kit.buzzer(), kit.now().as_millis()), (false, 2400));
+    kit.assert_all_ran();
     Ok(())
 }

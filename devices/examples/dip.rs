@@ -26,5 +26,6 @@ fn switch_1_lights_led_1() -> Result<()> {
     kit.after(Duration::from_secs(30), |kit| kit.set_dip(0b1111_1010));
     run(&mut Board::detect(kit.backend())?)?;
     assert_eq!(kit.leds(), 0b1010_0000);
+    kit.assert_all_ran();
     Ok(())
 }

@@ -23,5 +23,6 @@ fn scrolls_and_leaves_a_heart() -> Result<()> {
     kit.after(Duration::from_millis(550), |kit| assert_eq!(kit.dot(), DotFrame::from_char('H')));
     run(&mut Board::detect(kit.backend())?)?;
     assert_eq!(kit.dot_rows()[2..4], [".##.##.", "#######"]);
+    kit.assert_all_ran();
     Ok(())
 }

@@ -21,5 +21,6 @@ fn shows_the_switch_that_was_pressed() -> Result<()> {
     run(&mut Board::detect(kit.backend())?)?;
     assert_eq!(kit.lcd_lines(), ["You pressed     ", "7               "]);
     assert_eq!(kit.dot_rows()[0], "#######");
+    kit.assert_all_ran();
     Ok(())
 }

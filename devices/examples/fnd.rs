@@ -25,5 +25,6 @@ fn counts_down_to_zero() -> Result<()> {
     kit.after(Duration::from_millis(2510), |kit| assert_eq!(kit.fnd(), "0750"));
     run(&mut Board::detect(kit.backend())?)?;
     assert_eq!((kit.fnd().as_str(), kit.now().as_secs()), ("0000", 10));
+    kit.assert_all_ran();
     Ok(())
 }

@@ -27,5 +27,6 @@ fn turns_both_ways_and_stops() -> Result<()> {
     kit.after(Duration::from_millis(1500), |kit| assert_eq!(kit.motor(), [1, 1, 20]));
     run(&mut Board::detect(kit.backend())?)?;
     assert_eq!((kit.motor(), kit.now().as_secs()), ([0, 0, 0], 2));
+    kit.assert_all_ran();
     Ok(())
 }

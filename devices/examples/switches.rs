@@ -26,5 +26,6 @@ fn lists_the_held_switches() -> Result<()> {
     }
     run(&mut Board::detect(kit.backend())?)?;
     assert_eq!(kit.lcd_lines()[1].trim(), "028");
+    kit.assert_all_ran();
     Ok(())
 }

@@ -36,5 +36,6 @@ fn a_tap_paints_and_a_hold_ends() -> Result<()> {
     run(&mut Board::detect(kit.backend())?)?;
     assert_eq!(kit.screen().pixel((100, 200).into()), Some(Color::CYAN));
     assert_eq!(kit.now(), Duration::from_millis(2300));
+    kit.assert_all_ran();
     Ok(())
 }
