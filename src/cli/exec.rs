@@ -40,7 +40,10 @@ fn start(args: &Args, options: &Options) -> Result<()> {
         kit = kit.with_rebuilt_switch_driver();
     }
     let front_end = mock_options::front_end(options, Purpose::Tool, options.seed.unwrap_or(0));
-    run(kit, &front_end, &Job { command: &args.command, paths: &args.path, lenient: args.lenient })
+    let project = std::env::current_dir()
+        .map_err(|error| Failure::usage(format!("The current folder cannot be used: {error}. Change to another.")))?;
+    let (command, paths) = (args.command.clone(), args.path.clone());
+    run(kit, &front_end, &Job { command, project, paths, lenient: args.lenient, ..Job::default() })
 }
 
 #[cfg(not(all(

@@ -32,6 +32,8 @@ pub struct Launch {
     pub program: CString,
     pub arguments: Vec<CString>,
     pub environment: Vec<CString>,
+    /// Where it starts.
+    pub folder: CString,
     /// A terminal of its own, then standard input, output and error. Without them it shares achro's.
     pub streams: Option<[OwnedFd; 4]>,
 }
@@ -57,6 +59,9 @@ pub fn launch(launch: Launch, filter: &[Instruction]) -> nix::Result<Pid> {
                 libc::setsid();
                 libc::ioctl(terminal.as_raw_fd(), libc::TIOCSCTTY, 0);
                 (0..).zip(streams).for_each(|(number, stream)| _ = libc::dup2(stream.as_raw_fd(), number));
+            }
+            if libc::chdir(launch.folder.as_ptr()) != 0 {
+                libc::_exit(Errno::last_raw());
             }
             // Rust's runtime ignores it, and that would be inherited.
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);

@@ -24,20 +24,20 @@ const LOADERS: [(&str, &str, &str); 2] = [
 ];
 
 /// The file to execute, once it is sure that it can be run.
-pub fn find(name: &OsStr, tree: &Tree) -> Result<PathBuf> {
+pub fn find(name: &OsStr, folder: &Path, tree: &Tree) -> Result<PathBuf> {
     let given = Path::new(name);
     let refuse = |problem: &str| Err(Failure::usage(format!("{} {problem}", shown(given))));
     let path = match on_search_path(name) {
         _ if name.as_bytes().contains(&b'/') => given.to_owned(),
         Some(path) => path,
-        None if given.is_file() => {
+        None if folder.join(given).is_file() => {
             return refuse(&format!("is not on the PATH. For the file here, write ./{}.", shown(given)));
         }
         None => return refuse("is not on the PATH. Check the name, or give the program's path."),
     };
-    let file = match tree.resolve(&std::env::current_dir().unwrap_or_default(), &path, true, false) {
+    let file = match tree.resolve(folder, &path, true, false) {
         Place::Moved(file) => file,
-        _ => path.clone(),
+        _ => folder.join(&path),
     };
     match fs::metadata(&file) {
         Err(error) => return refuse(&format!("cannot be run: {error}. Check the path, and that it has been built.")),

@@ -1,0 +1,30 @@
+//! What achro says at the end of a run, and its exit status.
+
+use achro_devices::mock::Severity;
+use achro_devices::support::failure::{Failure, Result};
+
+use super::{World, family, tell};
+
+/// Gives one warning for each kind of sloppy call, and the exit status.
+pub fn give(world: &World, lenient: bool) -> Result<()> {
+    let calls = |count: u64| format!("{count} call{}", if count == 1 { "" } else { "s" });
+    let (fatal, others): (Vec<_>, Vec<_>) =
+        world.kit.faults().into_iter().partition(|fault| fault.severity == Severity::CorruptsKernel);
+    others.iter().for_each(|fault| tell(format_args!("warning: {fault} ({})", calls(fault.count))));
+    if !fatal.is_empty() {
+        let summary = format!(
+            "{} would have corrupted a stock kit's kernel.",
+            calls(fatal.iter().map(|fault| fault.count).sum())
+        );
+        if !lenient {
+            return Err(Failure::runtime(format!(
+                "{summary} Use the driver's length; for a rebuilt driver, add --lenient."
+            )));
+        }
+        tell(format_args!("warning: {summary}"));
+    }
+    match world.family.ending().filter(|_| world.stopped.get().is_none()).map_or(0, family::Ending::status) {
+        0 => Ok(()),
+        status => Err(Failure::silent(status)),
+    }
+}
