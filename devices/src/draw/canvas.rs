@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use embedded_graphics::prelude::{DrawTarget, OriginDimensions, Pixel};
 
+use super::block::Block;
 use super::changes::{Area, Changes};
 use super::{Color, OPAQUE, Picture, Point, Rectangle, Size, blend, to_color, to_pixel};
 
@@ -99,14 +100,13 @@ impl Canvas {
 
     /// Draws a picture with its top left corner at `at`. Its transparent parts let the canvas show through.
     pub fn picture(&mut self, picture: &Picture, at: Point) {
-        self.edit_rows(Rectangle::new(at, picture.size()), &mut |start, row| {
-            let source = &picture.row(start.y.abs_diff(at.y) as usize)[start.x.abs_diff(at.x) as usize..][..row.len()];
-            if picture.is_opaque() {
-                row.copy_from_slice(source);
-            } else {
-                row.iter_mut().zip(source).for_each(|(pixel, &over)| *pixel = blend(*pixel, over, over >> 24));
-            }
-        });
+        let Some(area) = self.claim(Rectangle::new(at, picture.size())) else { return };
+        let strides = (self.size.width as usize, picture.size().width as usize);
+        let in_picture = |x: i32, y: i32| (y - at.y) as usize * strides.1 + (x - at.x) as usize;
+        let source = &picture.pixels()[in_picture(area.left, area.top)..in_picture(area.right, area.bottom - 1)];
+        let target = &mut self.pixels[area.top as usize * strides.0 + area.left as usize..];
+        let block = Block { target, source, strides, width: (area.right - area.left) as usize };
+        if picture.is_opaque() { block.copy() } else { block.blend() }
     }
 
     /// A copy of the canvas, to be drawn elsewhere or saved.

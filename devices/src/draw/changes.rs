@@ -41,6 +41,10 @@ impl Area {
         Self { left, top, right: self.right.max(other.right), bottom: self.bottom.max(other.bottom) }
     }
 
+    fn contains(self, other: Self) -> bool {
+        self.left <= other.left && self.top <= other.top && self.right >= other.right && self.bottom >= other.bottom
+    }
+
     fn pixels(self) -> i32 {
         (self.right - self.left) * (self.bottom - self.top)
     }
@@ -50,13 +54,17 @@ impl Area {
 pub(super) struct Changes(Vec<Area>);
 
 impl Changes {
-    pub fn add(&mut self, mut area: Area) {
+    pub fn add(&mut self, area: Area) {
+        // Most drawing lands inside the background that was filled just before.
+        if !self.0.last().is_some_and(|last| last.contains(area)) {
+            self.merge(area);
+        }
+    }
+
+    #[inline(never)]
+    fn merge(&mut self, mut area: Area) {
         loop {
             let waste = |other: &Area| other.around(area).pixels() - other.pixels() - area.pixels();
-            // Most drawing lands inside the background that was filled just before.
-            if self.0.last().is_some_and(|last| waste(last) == -area.pixels()) {
-                return;
-            }
             match self.0.iter().map(waste).enumerate().min_by_key(|&(_, waste)| waste) {
                 Some((index, waste)) if waste <= SLACK || self.0.len() == MOST => {
                     area = area.around(self.0.swap_remove(index));

@@ -2,6 +2,7 @@
 //!
 //! [`Canvas`] and [`DotFrame`](crate::DotFrame) are also `DrawTarget`s, for all the shapes of [`embedded_graphics`].
 
+mod block;
 mod bmp;
 mod canvas;
 mod changes;

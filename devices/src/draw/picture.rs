@@ -80,6 +80,10 @@ impl Picture {
         u32::from_be_bytes([(alphas / count) as u8, red, green, blue])
     }
 
+    pub(super) fn pixels(&self) -> &[u32] {
+        &self.pixels
+    }
+
     pub(super) fn row(&self, y: usize) -> &[u32] {
         &self.pixels[y * self.size.width as usize..][..self.size.width as usize]
     }

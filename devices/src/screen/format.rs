@@ -25,7 +25,9 @@ impl PixelFormat {
 
     /// The driver's bytes for a row of canvas pixels. `scratch` is used if they need converting.
     pub fn pack<'a>(&self, pixels: &'a [u32], scratch: &'a mut Vec<u8>) -> &'a [u8] {
-        if self.bytes == 4 && self.channels == CANVAS_OFFSETS.map(|offset| Channel { offset, length: 8 }) {
+        let is_as_on_canvas =
+            |index: usize| self.channels[index] == Channel { offset: CANVAS_OFFSETS[index], length: 8 };
+        if self.bytes == 4 && is_as_on_canvas(0) && is_as_on_canvas(1) && is_as_on_canvas(2) {
             return bytemuck::cast_slice(pixels);
         }
         // Every bit that is not colour is set, so that alpha is opaque.

@@ -3,7 +3,7 @@
 mod jpeg;
 mod png;
 
-use achro_devices::draw::{Picture, Size};
+use achro_devices::draw::{Canvas, Color, Picture, Point, RgbColor, Size};
 
 /// Neither side is a whole number of blocks.
 const SIZE: Size = Size::new(77, 53);
@@ -54,4 +54,22 @@ fn another_format_is_named() {
     assert!(refusal(b"GIF89a").contains("is a GIF. Renaming does not convert it"));
     assert!(refusal(b"\0\0\0\x18ftypheic").contains("HEIC"));
     assert!(refusal(b"hello").contains("not a BMP, JPEG or PNG"));
+}
+
+#[test]
+fn a_picture_of_any_width_is_drawn_exactly_and_clipped_at_every_edge() {
+    let mut places = vec![Point::new(2, 1), Point::new(-3, -1), Point::new(37, 4)];
+    for width in 1..=44 {
+        let picture = Picture::from_bytes(&png::plain(Size::new(width, 3))).unwrap();
+        places.push(Point::new(44 - width as i32, 3));
+        for &at in &places {
+            let mut canvas = Canvas::new(Size::new(44, 6));
+            canvas.picture(&picture, at);
+            let expected = samples(canvas.size(), |x, y| {
+                let color = picture.pixel(Point::new(x as i32, y as i32) - at).unwrap_or(Color::BLACK);
+                [color.r(), color.g(), color.b()]
+            });
+            assert_eq!(canvas.to_picture().to_rgb(), expected, "{width} wide at {at}");
+        }
+    }
 }

@@ -15,7 +15,7 @@ fn encode(info: Info, data: &[u8]) -> Vec<u8> {
     bytes
 }
 
-fn plain(size: Size) -> Vec<u8> {
+pub fn plain(size: Size) -> Vec<u8> {
     encode(info(size, ColorType::Rgb, BitDepth::Eight), &samples(size, scene))
 }
 

@@ -41,17 +41,28 @@ impl Body {
         self.lines_up_with(other, X) && self.lines_up_with(other, Y)
     }
 
+    #[inline(always)]
     fn lines_up_with(&self, other: &Self, axis: usize) -> bool {
         (self.centre[axis] - other.centre[axis]).abs() < self.half[axis] + other.half[axis]
     }
 
     /// How far this body can go along `axis`, in `direction` (1 or -1), until it touches `other`, if it ever does.
+    #[inline(always)]
     pub fn gap_to(&self, other: &Self, axis: usize, direction: i32) -> Option<i32> {
+        if !self.lines_up_with(other, 1 - axis) {
+            return None;
+        }
         let gap = (other.centre[axis] - self.centre[axis]) * direction - self.half[axis] - other.half[axis];
-        (gap >= 0 && self.lines_up_with(other, 1 - axis)).then_some(gap)
+        (gap >= 0).then_some(gap)
     }
 
-    /// The same for the walls. There is none at the floor.
+    /// Whether this body would run into `other` if it fell by `distance`.
+    #[inline(always)]
+    pub fn lands_on(&self, other: &Self, distance: i32) -> bool {
+        self.gap_to(other, Y, 1).is_some_and(|gap| gap < distance)
+    }
+
+    /// Like [`Self::gap_to`], for the walls. There is none at the floor.
     pub fn gap_to_wall(&self, axis: usize, direction: i32) -> Option<i32> {
         match (axis, direction < 0) {
             (_, true) => Some(self.low(axis)),

@@ -1,4 +1,6 @@
 //! Finds the bricks near a place, so that a tick's cost grows with the loose bricks and not with their square.
+//!
+//! The board build is compiled for size, so what runs for each loose brick in each tick is marked to be inlined.
 
 use super::body::{HEIGHT, Pair, WIDTH, X, Y};
 
@@ -26,6 +28,7 @@ impl Grid {
         }
     }
 
+    #[inline(always)]
     fn line(&self, axis: usize, position: i32) -> usize {
         let line = (u64::from(position.max(0) as u32) * u64::from(self.density[axis])) >> 40;
         (line as usize).min(self.cells[axis] - 1)
@@ -53,6 +56,7 @@ impl Grid {
         self.next[before] = self.next[brick];
     }
 
+    #[inline(always)]
     pub fn relocate(&mut self, brick: usize, axis: usize, from: Pair, to: Pair) {
         if self.line(axis, from[axis]) != self.line(axis, to[axis]) {
             self.remove(brick, from);
@@ -61,6 +65,7 @@ impl Grid {
     }
 
     /// Visits every brick whose centre is between the two corners, and some close by, in no set order.
+    #[inline(always)]
     pub fn visit(&self, low: Pair, high: Pair, mut visit: impl FnMut(usize)) {
         let (left, right) = (self.line(X, low[X]), self.line(X, high[X]));
         for row in self.line(Y, low[Y])..self.line(Y, high[Y]) + 1 {

@@ -158,7 +158,7 @@ impl World {
         self.move_under_gravity(Thing::Ball, &mut contacts);
         // From the bottom up, so that a falling brick makes room for the one above it.
         for index in (0..self.bricks.len()).rev() {
-            if self.bricks[index].state == BrickState::Loose {
+            if self.bricks[index].state == BrickState::Loose && !self.fall_freely(index) {
                 self.move_under_gravity(Thing::Brick(index), &mut contacts);
             }
         }
@@ -174,6 +174,7 @@ impl World {
     }
 
     /// Visits at least the bricks that `body` would meet if it moved `distance` along `axis`.
+    #[inline(always)]
     fn visit_bricks(&self, body: &Body, axis: usize, distance: i32, mut visit: impl FnMut(usize, &Body)) {
         let mut low = [body.low(X) - self.brick_half[X], body.low(Y) - self.brick_half[Y]];
         let mut high = [body.high(X) + self.brick_half[X], body.high(Y) + self.brick_half[Y]];
@@ -231,6 +232,25 @@ impl World {
             self.slide(Thing::Bar, X, rest);
             self.hit_with_bar(thing, X, contacts);
         }
+    }
+
+    /// A shortcut for the usual case of [`Self::move_under_gravity`]: a brick that falls straight down and meets
+    /// nothing. In any other case it changes nothing, and answers false.
+    fn fall_freely(&mut self, index: usize) -> bool {
+        let body = self.bricks[index].body;
+        let distance = (body.speed[Y] + self.gravity).min(self.cap);
+        if body.speed[X] != 0 || distance <= 0 || body.low(Y) + distance >= HEIGHT {
+            return false;
+        }
+        let mut is_blocked = body.lands_on(&self.ball, distance) || body.lands_on(&self.bar, distance);
+        self.visit_bricks(&body, Y, distance, |_, brick| is_blocked |= body.lands_on(brick, distance));
+        if is_blocked {
+            return false;
+        }
+        let centre = [body.centre[X], body.centre[Y] + distance];
+        self.grid.relocate(index, Y, body.centre, centre);
+        self.bricks[index].body = Body { centre, speed: [0, distance], ..body };
+        true
     }
 
     fn move_under_gravity(&mut self, thing: Thing, contacts: &mut Contacts) {

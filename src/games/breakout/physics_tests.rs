@@ -202,6 +202,26 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: ProptestConfig::default().cases / 8, ..ProptestConfig::default() })]
 
     #[test]
+    fn the_shortcut_for_a_falling_brick_changes_no_game(mut world in busy_world()) {
+        for brick in world.bricks.iter_mut().step_by(2) {
+            brick.body.speed[X] = 0;
+        }
+        let mut plain = world.clone();
+        for _ in 0..400 {
+            let mut contacts = Contacts::default();
+            plain.move_bar(&mut contacts);
+            plain.move_under_gravity(Thing::Ball, &mut contacts);
+            for index in (0..plain.bricks.len()).rev() {
+                if plain.bricks[index].state == BrickState::Loose {
+                    plain.move_under_gravity(Thing::Brick(index), &mut contacts);
+                }
+            }
+            prop_assert_eq!(world.tick(), contacts);
+            prop_assert_eq!(bodies(&world), bodies(&plain));
+        }
+    }
+
+    #[test]
     fn every_tick_ends_and_nothing_passes_through_anything(
         mut world in busy_world(),
         strokes in prop::collection::vec(-100 * PX..100 * PX, 60),

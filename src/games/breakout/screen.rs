@@ -4,7 +4,7 @@ use achro_devices::draw::{Canvas, Picture, Point, Rectangle, Size};
 
 use super::body::{Body, HEIGHT, PX, Pair, WIDTH, X, Y};
 use super::effects::{BURST_TICKS, Burst, Effects};
-use super::physics::{BALL_RADIUS, Brick, BrickState};
+use super::physics::{BALL_RADIUS, Brick, BrickState, World};
 use super::rules::Rules;
 use super::sprites::{self, BRICKS, FIELD, Theme};
 use super::surround::{Banner, Surround};
@@ -15,6 +15,9 @@ use crate::ui::{Layout, Sides, rect};
 /// Each shard's speed, in tenths of a field pixel a tick.
 const SHARDS: [Pair; 10] =
     [[-11, -6], [-6, -11], [-1, -8], [4, -12], [10, -7], [-9, 1], [-4, 3], [1, -2], [5, 4], [11, 0]];
+
+/// When more bricks than this have moved, one area around them all is quicker to paint than one for each.
+const MOST_AREAS: usize = 32;
 
 pub struct Scene<'a> {
     pub rules: &'a Rules,
@@ -115,19 +118,11 @@ impl Shown {
     /// Takes in the scene, and gives the areas in which it differs from the last one.
     fn update(&mut self, scene: &Scene) -> Vec<Rectangle> {
         let (world, scale) = (&scene.rules.world, self.scale);
-        let mut changed = Vec::new();
-        for (shown, brick) in self.bricks.iter_mut().zip(world.bricks()) {
-            if brick.state == BrickState::Loose || brick.state != shown.0 {
-                let now = (brick.state, scale.area(&brick.body));
-                if now != *shown {
-                    changed.push(around(std::mem::replace(shown, now).1, now.1));
-                }
-            }
-        }
+        let mut changed = self.update_bricks(world);
 
         let bar = scale.area(&world.bar);
         if bar != self.bar {
-            changed.push(around(std::mem::replace(&mut self.bar, bar), bar));
+            add_merged(&mut changed, around(std::mem::replace(&mut self.bar, bar), bar));
         }
 
         // A frame comes after one tick or after two. Drawing the ball between ticks keeps its motion even.
@@ -138,15 +133,13 @@ impl Shown {
         if ball != self.ball {
             let before = self.ball_area();
             self.ball = ball;
-            changed.push(around(before, self.ball_area()));
+            add_merged(&mut changed, around(before, self.ball_area()));
         }
 
         if scene.effects.bursts != self.bursts {
             let bursts = self.bursts.iter().chain(&scene.effects.bursts);
-            for area in bursts.map(|burst| scale.area(&burst_reach(burst))) {
-                if !changed.contains(&area) {
-                    changed.push(area);
-                }
+            for burst in bursts {
+                add_merged(&mut changed, scale.area(&burst_reach(burst)));
             }
             self.bursts.clone_from(&scene.effects.bursts);
         }
@@ -157,6 +150,26 @@ impl Shown {
             changed.push(self.surround.banner);
         }
         changed
+    }
+
+    fn update_bricks(&mut self, world: &World) -> Vec<Rectangle> {
+        let (mut changed, mut low, mut high) = (Vec::new(), Point::new_equal(i32::MAX), Point::zero());
+        for (shown, brick) in self.bricks.iter_mut().zip(world.bricks()) {
+            if brick.state != BrickState::Loose && brick.state == shown.0 {
+                continue;
+            }
+            let (before, now) = (shown.1.top_left, self.scale.corner(&brick.body));
+            if now != before || brick.state != shown.0 {
+                (shown.0, shown.1.top_left) = (brick.state, now);
+                let (first, last) = (before.component_min(now), before.component_max(now));
+                (low, high) = (low.component_min(first), high.component_max(last));
+                if changed.len() <= MOST_AREAS {
+                    changed.push(swept(first, last, shown.1.size));
+                }
+            }
+        }
+        // All bricks have the same size.
+        if changed.len() > MOST_AREAS { vec![swept(low, high, self.bricks[0].1.size)] } else { changed }
     }
 
     fn ball_area(&self) -> Rectangle {
@@ -231,7 +244,7 @@ struct Scale {
     /// Pixels a unit of length.
     factor: f32,
     /// The same times 2^40, rounded up.
-    fixed: i64,
+    fixed: i32,
     units_a_pixel: i32,
 }
 
@@ -241,19 +254,23 @@ impl Scale {
         Self {
             origin: field.top_left,
             factor: height as f32 / HEIGHT as f32,
-            fixed: (i64::from(height) << 40) / i64::from(HEIGHT) + 1,
+            fixed: ((i64::from(height) << 40) / i64::from(HEIGHT) + 1) as i32,
             units_a_pixel: HEIGHT / height,
         }
     }
 
     fn length(self, length: i32) -> i32 {
-        ((i64::from(length) * self.fixed) >> 40) as i32
+        ((i64::from(length) * i64::from(self.fixed)) >> 40) as i32
     }
 
     /// Both the corner and the size are rounded down, so bodies that do not overlap never share a pixel.
     fn area(self, body: &Body) -> Rectangle {
         let size = Size::new(self.length(2 * body.half[X]) as u32, self.length(2 * body.half[Y]) as u32);
-        Rectangle::new(self.origin + Point::new(self.length(body.low(X)), self.length(body.low(Y))), size)
+        Rectangle::new(self.corner(body), size)
+    }
+
+    fn corner(self, body: &Body) -> Point {
+        self.origin + Point::new(self.length(body.low(X)), self.length(body.low(Y)))
     }
 
     fn spot(self, [x, y]: Pair) -> Spot {
@@ -266,6 +283,21 @@ impl Scale {
         let half = [area.width(), area.height()].map(|side| (side / 2 + 2) * self.units_a_pixel);
         Body::at_rest([middle.x * self.units_a_pixel, middle.y * self.units_a_pixel], half)
     }
+}
+
+/// Adds an area, joined with each one for which that means fewer pixels to paint.
+fn add_merged(areas: &mut Vec<Rectangle>, mut area: Rectangle) {
+    let pixels = |area: Rectangle| area.width() * area.height();
+    while let Some(index) = areas.iter().position(|&other| pixels(around(area, other)) <= pixels(area) + pixels(other))
+    {
+        area = around(area, areas.swap_remove(index));
+    }
+    areas.push(area);
+}
+
+/// What an area of this size covers while its corner moves from `low` to `high`.
+fn swept(low: Point, high: Point, size: Size) -> Rectangle {
+    Rectangle::new(low, size + Size::new(high.x.abs_diff(low.x), high.y.abs_diff(low.y)))
 }
 
 fn around(a: Rectangle, b: Rectangle) -> Rectangle {
