@@ -22,6 +22,8 @@ pub struct Options {
     pub takes_keys: bool,
     /// For a command whose own output says it all.
     pub needs_no_view: bool,
+    /// The page's language: `en`, `ko` or `zh`. Empty leaves the choice to the page.
+    pub language: String,
     /// What each numbered switch does.
     pub switch_labels: Vec<String>,
 }

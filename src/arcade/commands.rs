@@ -30,6 +30,14 @@ pub fn run(state: &mut State, command: UiCommand) {
         UiCommand::OpenPause => state.open_menu(Page::Pause),
         UiCommand::OpenSetup(variant) => state.open_menu(Page::Setup(variant)),
         UiCommand::OpenSettings => state.open_menu(Page::Settings),
+        UiCommand::OpenLanguages => {
+            state.open_menu(Page::Languages);
+            state.menus.set_cursor(state.preferences.language as usize, state.now);
+        }
+        UiCommand::SetLanguage(language) => {
+            state.preferences.set_language(language, &mut state.loader.store);
+            state.menus.set_cursor(language as usize, state.now);
+        }
         UiCommand::Change(preference) => state.preferences.change(preference, &mut state.loader.store),
         UiCommand::Step(index, step) => {
             if let (Some(&Page::Setup(variant)), Some(active)) = (state.menus.page(), &mut state.active) {

@@ -111,6 +111,12 @@ impl Arcade {
         is_new
     }
 
+    /// Makes the next `draw` paint everything.
+    #[cfg(all(test, feature = "sim"))]
+    pub fn forget_screen(&mut self) {
+        self.screen = ScreenView::default();
+    }
+
     /// The answer to `print state`.
     #[cfg(feature = "sim")]
     pub fn report(&self, orientation: achro_devices::Orientation) -> serde_json::Value {

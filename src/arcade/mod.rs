@@ -28,9 +28,9 @@ use devices::Devices;
 use game::{DisplayKind, GameKind};
 pub use keeper::SaveKeeper;
 pub use loader::{OptionsGiven, Request, cannot_resume};
-use machine::Arcade;
+pub use machine::Arcade;
 use menu::Page;
-use state::State;
+pub use state::State;
 
 use crate::failure::Result;
 use crate::language::Language;

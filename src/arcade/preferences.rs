@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Config;
-use crate::language::Language;
+use crate::language::{self, Language};
 use crate::store::Store;
 
 const HOLD_MILLIS: [u16; 6] = [200, 300, 450, 600, 800, 1000];
@@ -46,6 +46,11 @@ impl Preferences {
     /// How long a finger rests on a cell to flag it.
     pub fn hold_time(&self) -> Duration {
         Duration::from_millis(self.hold_millis.into())
+    }
+
+    pub fn set_language(&mut self, language: Language, store: &mut Store) {
+        self.language = language;
+        store.set_setting(language::SETTING, language.code());
     }
 
     /// The value, as keys.

@@ -5,7 +5,6 @@ use crate::arcade::game::{DisplayKind, GameKind, Variants};
 use crate::arcade::{self, Config, OptionsGiven, Request};
 use crate::failure::{Failure, Result};
 use crate::games;
-use crate::language::Language;
 use crate::session::{self, Purpose};
 use crate::store::Store;
 use crate::text::shown;
@@ -54,12 +53,6 @@ pub fn game(
 }
 
 fn start(options: &Options, request: Option<Request>) -> Result<()> {
-    let config = Config {
-        games: games::ALL,
-        seeded: options.seed.is_some(),
-        recorded: options.record.is_some(),
-        language: Language::English,
-    };
     #[cfg(feature = "sim")]
     let options = &Options { switch_labels: &arcade::controls::SWITCH_LABELS, ..options.clone() };
     session::run(options, Purpose::Game, |session| {
@@ -69,6 +62,9 @@ fn start(options: &Options, request: Option<Request>) -> Result<()> {
             session.seed,
             data_dir.as_deref().map_or("memory only".into(), shown)
         );
-        arcade::run(session, &config, Store::open(data_dir), request)
+        let mut store = Store::open(data_dir);
+        let (seeded, recorded) = (options.seed.is_some(), options.record.is_some());
+        let config = Config { games: games::ALL, seeded, recorded, language: options.language(&mut store) };
+        arcade::run(session, &config, store, request)
     })
 }

@@ -5,6 +5,8 @@ pub mod mines;
 pub mod snake;
 #[cfg(all(test, feature = "sim"))]
 mod storm_tests;
+#[cfg(all(test, feature = "sim"))]
+mod view_tests;
 
 use crate::arcade::game::GameKind;
 

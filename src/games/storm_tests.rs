@@ -1,4 +1,4 @@
-//! Seeded random input through the launcher and every game, on both mock kits.
+//! Seeded random input through the launcher, every game and the duel, in every language, on both mock kits.
 //!
 //! `ACHRO_STORM_EVENTS` sets how many events each kit gets, and `ACHRO_STORM_SEED` which ones.
 
@@ -12,8 +12,9 @@ use achro_devices::{BoardKind, Device, DotFrame, Orientation};
 use crossbeam_channel::{Receiver, Sender};
 use serde_json::Value;
 
-use crate::arcade::{self, Config};
-use crate::games;
+use crate::arcade::{self, Config, OptionsGiven, Request};
+use crate::games::{self, mines};
+use crate::language::Language;
 use crate::random::Random;
 use crate::session::{Key, Message, Options, Outbox, Session};
 use crate::store::Store;
@@ -45,14 +46,15 @@ impl Storm {
 
     fn read_reports(&mut self) {
         for state in self.reports.1.try_iter() {
-            self.seen.insert(format!("{} {}", state["game"].as_str().unwrap(), state["status"].as_str().unwrap_or("")));
+            let game = if state["turn"].is_number() { "duel" } else { state["game"].as_str().unwrap() };
+            self.seen.insert(format!("{game} {}", state["status"].as_str().unwrap_or("")));
             let middle =
                 |button: &Value| Point::new(button["x"].as_i64().unwrap() as i32, button["y"].as_i64().unwrap() as i32);
             self.buttons = state["buttons"].as_array().into_iter().flatten().map(middle).collect();
         }
     }
 
-    fn strike(&mut self, kit: &MockKit) {
+    fn disturb(&mut self, kit: &MockKit) {
         self.read_reports();
         match self.random.below(1000) {
             0..3 => {
@@ -63,20 +65,20 @@ impl Storm {
             }
             3..150 => {
                 let keys = [Key::Up, Key::Down, Key::Left, Key::Right, Key::Enter, Key::Escape, Key::Backspace];
-                let letters = ['f', 'r', 'y', 'n', 'w', 'j', ' ', '雷', '/', 'q'].map(Key::Char);
+                let letters = ['f', 'r', 'y', 'n', 'w', 'j', ' ', '雷', '뷁', '/', 'q'].map(Key::Char);
                 let key = if self.random.below(4) == 0 { self.pick(&letters) } else { self.pick(&keys) };
                 self.send(Message::Key(key));
             }
-            _ if kit.kind() == BoardKind::AchroEm => self.strike_switches(kit),
-            150..600 if self.has_mouse => self.strike_mouse(kit),
-            _ => self.strike_screen(kit),
+            _ if kit.kind() == BoardKind::AchroEm => self.disturb_switches(kit),
+            150..600 if self.has_mouse => self.disturb_mouse(kit),
+            _ => self.disturb_screen(kit),
         }
         if self.random.below(2) == 0 {
             self.send(Message::Report(self.reports.0.clone()));
         }
     }
 
-    fn strike_switches(&mut self, kit: &MockKit) {
+    fn disturb_switches(&mut self, kit: &MockKit) {
         match self.random.below(50) {
             0 => {
                 (0..9).for_each(|switch| if self.random.below(2) == 0 { kit.hold(switch) } else { kit.release(switch) })
@@ -88,7 +90,7 @@ impl Storm {
         }
     }
 
-    fn strike_mouse(&mut self, kit: &MockKit) {
+    fn disturb_mouse(&mut self, kit: &MockKit) {
         let [x, y] = [(); 2].map(|()| self.random.below(600) as i32 - 300);
         match self.random.below(100) {
             0 => {
@@ -107,7 +109,7 @@ impl Storm {
         }
     }
 
-    fn strike_screen(&mut self, kit: &MockKit) {
+    fn disturb_screen(&mut self, kit: &MockKit) {
         let (x, y) = (self.random.below(900) as i32 - 50, self.random.below(560) as i32 - 40);
         match self.random.below(50) {
             0 => kit.send_touch_events(&[(0, 3, 0)]),
@@ -130,13 +132,13 @@ impl Storm {
     }
 }
 
-fn rage(storm: Arc<Mutex<Storm>>, kit: &MockKit) {
+fn send_next(storm: Arc<Mutex<Storm>>, kit: &MockKit) {
     let mut state = storm.lock().unwrap();
     if state.events_left == 0 {
         return state.send(Message::Quit);
     }
     state.events_left -= 1;
-    state.strike(kit);
+    state.disturb(kit);
     let pause = match state.random.below(1000) {
         // Long enough for the launcher's demos.
         0 => 62_000,
@@ -144,11 +146,28 @@ fn rage(storm: Arc<Mutex<Storm>>, kit: &MockKit) {
         _ => state.pick(&[0, 1, 5, 25, 60, 120]),
     };
     drop(state);
-    kit.after(Duration::from_millis(pause), |kit| rage(storm, kit));
+    kit.after(Duration::from_millis(pause), |kit| send_next(storm, kit));
+}
+
+/// Chance alone seldom finds the duel in its menu.
+fn duel(against_solver: bool) -> Request<'static> {
+    let make = move |display| {
+        let mut variants = (mines::KIND.new)(display);
+        variants[1].set("opponent", if against_solver { "solver" } else { "friend" });
+        Ok(variants)
+    };
+    Request {
+        kind: &mines::KIND,
+        make: Box::new(make),
+        variant: 1,
+        given: OptionsGiven::Variation,
+        resume: None,
+        demo: false,
+    }
 }
 
 /// Runs the arcade again and again until the events are spent, and gives the views that were seen.
-fn weather(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
+fn run_storm(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
     let storm = Arc::new(Mutex::new(Storm {
         random: Random::new(seed),
         events_left: events,
@@ -160,7 +179,7 @@ fn weather(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
         has_mouse: kit.devices().iter().any(|(name, _)| name == "mouse"),
     }));
     let (data, first) = (tempfile::tempdir().unwrap(), storm.clone());
-    kit.after(Duration::ZERO, |kit| rage(first, kit));
+    kit.after(Duration::ZERO, |kit| send_next(first, kit));
     for run in 0.. {
         kit.kind().devices().iter().for_each(|&device| kit.mend(device));
         // Switches that are still held could end every run at once, before any time passes.
@@ -176,8 +195,10 @@ fn weather(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
         (state.outbox, state.broke_essential) = (Some(outbox), false);
         drop(state);
 
-        let config = Config { games: games::ALL, ..Config::default() };
-        let played = arcade::run(&mut session, &config, Store::open(Some(data.path().into())), None);
+        let config =
+            Config { games: games::ALL, language: Language::ALL[(seed + run) as usize % 3], ..Config::default() };
+        let request = (run % 3 == 1).then(|| duel(run % 2 == 0));
+        let played = arcade::run(&mut session, &config, Store::open(Some(data.path().into())), request);
         assert_eq!(kit.faults(), []);
         if !storm.lock().unwrap().broke_essential {
             assert_eq!(played, Ok(()));
@@ -192,21 +213,21 @@ fn weather(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
 
 fn check(kits: &[MockKit]) {
     let (seed, events) = (setting("ACHRO_STORM_SEED", 1), setting("ACHRO_STORM_EVENTS", 6000) / kits.len() as u64);
-    let seen: BTreeSet<_> = (seed..).zip(kits).flat_map(|(seed, kit)| weather(kit.clone(), seed, events)).collect();
-    for kind in games::ALL {
+    let seen: BTreeSet<_> = (seed..).zip(kits).flat_map(|(seed, kit)| run_storm(kit.clone(), seed, events)).collect();
+    for game in games::ALL.iter().map(|kind| kind.name).chain(["duel"]) {
         for status in ["ready", "playing", "paused"] {
-            assert!(seen.contains(&format!("{} {status}", kind.name)), "the storm reached only {seen:?}");
+            assert!(seen.contains(&format!("{game} {status}")), "the storm reached only {seen:?}");
         }
     }
 }
 
 #[test]
-fn the_achro_em_weathers_a_storm() {
+fn the_achro_em_survives_a_storm() {
     check(&[MockKit::achro_em(), MockKit::achro_em().with_fixed_count(1).with_byte_time(Duration::from_millis(4))]);
 }
 
 #[test]
-fn the_gec6818_weathers_a_storm() {
+fn the_gec6818_survives_a_storm() {
     let kit = |panel| MockKit::gec6818().with_touch(panel);
     check(&[
         kit(TouchPanel::GslX680),

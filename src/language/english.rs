@@ -8,6 +8,9 @@ macro_rules! catalogue {
         }
 
         impl Word {
+            #[cfg(test)]
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+
             pub fn of_key(key: &str) -> Option<Self> {
                 const KEYS: &[(&str, Word)] = &[$($(($key, Word::$name),)?)*];
                 KEYS.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
@@ -50,6 +53,7 @@ catalogue! {
     Sound = "Sound",
     Demos = "Demos",
     HoldTime = "Flag hold",
+    Language = "Language",
     On("on") = "on",
     Off("off") = "off",
     Unplugged = "Touch panel unplugged",

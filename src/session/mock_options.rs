@@ -6,6 +6,7 @@ use achro_sim::host::{self, Recording};
 use super::options::{KitName, PanelName};
 use super::{Options, Purpose, replay};
 use crate::failure::{Failure, Result};
+use crate::store::Store;
 
 /// The smallest and the largest screen that the views are laid out for.
 const SCREENS: [(usize, usize); 2] = [(480, 272), (1920, 1080)];
@@ -48,6 +49,11 @@ fn gec6818(options: &Options) -> Result<MockKit> {
     }))
 }
 
+/// A script has no page.
+fn page_language(options: &Options) -> &'static str {
+    if options.script.is_some() { "" } else { options.language(&mut Store::open(options.game_data_dir())).code() }
+}
+
 pub fn front_end(options: &Options, purpose: Purpose, seed: u64) -> host::Options {
     let record = options.record.clone().map(|path| {
         let replay_command = replay::command(options.foreign_words, seed, &path.to_string_lossy());
@@ -63,6 +69,7 @@ pub fn front_end(options: &Options, purpose: Purpose, seed: u64) -> host::Option
         is_game: purpose == Purpose::Game,
         takes_keys: purpose.takes_keys(),
         needs_no_view: purpose == Purpose::Inspection,
+        language: page_language(options).to_owned(),
         switch_labels: options.switch_labels.iter().map(ToString::to_string).collect(),
     }
 }

@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use achro_devices::{BoardKind, Orientation};
 
+use crate::language::{self, Language};
+use crate::store::Store;
+
 const NO_SIM: bool = cfg!(not(feature = "sim"));
 
 #[derive(clap::Args, Debug, Clone, Default)]
@@ -49,6 +52,10 @@ pub struct Options {
     #[arg(long, global = true, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
 
+    /// The language of the games and the page: en, ko or zh [default: the stored setting, then the locale]
+    #[arg(long, global = true, value_name = "LANG", value_parser = parse_language)]
+    pub lang: Option<Language>,
+
     /// Log to standard error; twice for more
     #[arg(short, long, global = true, action = clap::ArgAction::Count)]
     pub verbose: u8,
@@ -79,6 +86,14 @@ impl Options {
         self.script.is_some() || self.record.is_some()
     }
 
+    /// A script or a recording must give the same pictures on every machine, so it ignores the locale.
+    pub fn language(&self, store: &mut Store) -> Language {
+        let stored = || Language::of_tag(&store.setting(language::SETTING)?);
+        let of_locale =
+            || if self.is_replayable() { None } else { Language::of_locale(&|name| std::env::var(name).ok()) };
+        self.lang.or_else(stored).or_else(of_locale).unwrap_or_default()
+    }
+
     /// Where a game keeps its data, if anywhere.
     pub fn game_data_dir(&self) -> Option<PathBuf> {
         self.data_dir.clone().or_else(|| crate::store::default_dir().filter(|_| !self.is_replayable()))
@@ -88,6 +103,10 @@ impl Options {
 fn parse_rotation(text: &str) -> Result<Orientation, &'static str> {
     let degrees = crate::text::narrow(text).trim().parse().ok();
     degrees.and_then(Orientation::from_degrees).ok_or("the screen turns by 0, 90, 180 or 270 degrees")
+}
+
+fn parse_language(text: &str) -> Result<Language, &'static str> {
+    Language::of_tag(&crate::text::narrow(text)).ok_or("choose en, ko or zh")
 }
 
 fn parse_seed(text: &str) -> Result<u64, &'static str> {

@@ -2,10 +2,22 @@
 
 use achro_devices::draw::{Canvas, Color, Point, Rectangle};
 
-pub use super::font::spelled;
+pub use super::font::{smallest_height, spelled};
 use super::{Icon, Layout, Sides, font, rect, shapes, theme};
 
-const ENTRY_HEIGHT: i32 = 15;
+/// Of a button's second line. A long first line may be set as small.
+const DETAIL_HEIGHT: i32 = 11;
+
+#[cfg(test)]
+thread_local! {
+    /// The texts that were cut short, or that overran their place.
+    pub static MISFITS: std::cell::RefCell<std::collections::BTreeSet<String>> = Default::default();
+}
+
+fn note_misfit(_text: &str) {
+    #[cfg(test)]
+    MISFITS.with_borrow_mut(|misfits| misfits.insert(_text.to_owned()));
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Align {
@@ -32,6 +44,7 @@ fn set_line(area: Rectangle, text: &str, height: i32, align: Align) -> (String, 
     let (largest, smallest) =
         (height.max(font::smallest_height(&text)), (height * 2 / 3).max(font::smallest_height(&text)));
     let height = (smallest..=largest).rev().find(|&height| font::width(&text, height) <= room).unwrap_or_else(|| {
+        note_misfit(&text);
         text = cut_short(&text, smallest, room);
         smallest
     });
@@ -44,26 +57,40 @@ fn cut_short(text: &str, height: i32, room: i32) -> String {
     cuts.take_while(|cut| font::width(cut, height) <= room).last().unwrap_or_default()
 }
 
-/// Centred lines from the top of `area` down, broken at spaces and at `\n`.
+/// Centred lines from the top of `area` down. If they need more room than that, they are set smaller.
 pub fn paragraph(canvas: &mut Canvas, area: Rectangle, text: &str, height: i32, color: Color) {
-    let height = height.max(font::smallest_height(text));
-    let mut lines: Vec<String> = Vec::new();
-    for part in text.split('\n') {
-        let first = lines.len();
-        for word in part.split(' ') {
-            match lines[first..].last_mut() {
-                Some(line) if font::width(&format!("{line} {word}"), height) <= area.width() => {
-                    line.extend([" ", word])
-                }
-                _ => lines.push(word.to_owned()),
-            }
-        }
-    }
-    let pitch = height * 9 / 5;
-    for (line, index) in lines.iter().zip(0..) {
-        let room = rect(area.left(), area.top() + index * pitch, area.width(), pitch);
+    let smallest = (height * 2 / 3).max(font::smallest_height(&text.replace('\n', "")));
+    let pitch_at = |height| height * 9 / 5;
+    let fits =
+        |&height: &i32| wrap(text, height, area.width()).len() as i32 * pitch_at(height) <= area.height() + height / 4;
+    let height = (smallest..=height.max(smallest)).rev().find(fits).unwrap_or_else(|| {
+        note_misfit(text);
+        smallest
+    });
+    for (line, index) in wrap(text, height, area.width()).iter().zip(0..) {
+        let room = rect(area.left(), area.top() + index * pitch_at(height), area.width(), pitch_at(height));
         label(canvas, room, line, height, Align::Center, color);
     }
+}
+
+/// Breaks a line at `\n`, after a space, or before a Chinese character.
+fn wrap(text: &str, height: i32, room: i32) -> Vec<&str> {
+    let mut lines = Vec::new();
+    for part in text.split('\n') {
+        let (mut start, mut last_break, mut previous) = (0, 0, ' ');
+        for (at, c) in part.char_indices() {
+            if previous == ' ' || ('\u{4E00}'..='\u{9FFF}').contains(&c) {
+                last_break = at;
+            }
+            if c != ' ' && last_break > start && font::width(&part[start..at + c.len_utf8()], height) > room {
+                lines.push(part[start..last_break].trim_end());
+                start = last_break;
+            }
+            previous = c;
+        }
+        lines.push(&part[start..]);
+    }
+    lines
 }
 
 /// A strip with one line of help. It paints all of `area`.
@@ -124,13 +151,13 @@ pub fn button(canvas: &mut Canvas, area: Rectangle, icon: Icon, text: &str, deta
     icon.draw(canvas, beside.centered(px(24), px(24)), ink);
     let Some(detail) = detail else { return label(canvas, rest, text, px(16), Align::Left, ink) };
     let (first, second) = rest.centered(rest.width(), px(54)).cut_top(px(30));
-    label(canvas, first, text, px(ENTRY_HEIGHT), Align::Left, ink);
-    label(canvas, second, detail, px(11), Align::Left, theme::mix(ink, face.colors().0, 25));
+    label(canvas, first, text, px(15), Align::Left, ink);
+    label(canvas, second, detail, px(DETAIL_HEIGHT), Align::Left, theme::mix(ink, face.colors().0, 25));
 }
 
-/// Whether `text` can be the first of a button's two lines, and stay easy to read.
+/// Whether `text` can be one of a button's two lines, and stay easy to read.
 pub fn fits_entry(layout: Layout, area: Rectangle, text: &str) -> bool {
-    let height = (layout.px(ENTRY_HEIGHT) * 4 / 5).max(font::smallest_height(text));
+    let height = layout.px(DETAIL_HEIGHT).max(font::smallest_height(text));
     font::width(text, height) <= split_button(layout, area).1.width()
 }
 

@@ -7,6 +7,7 @@ mod common;
 mod data_commands;
 mod finger;
 mod kept_games;
+mod languages;
 mod launcher;
 mod records;
 mod snake;

@@ -12,7 +12,7 @@ pub use shorten::shorten;
 
 use super::game::{Control, GameAction};
 use super::preferences::Preference;
-use crate::language::Word;
+use crate::language::{Language, Word};
 
 const NOTICE_TIME: Duration = Duration::from_secs(2);
 
@@ -34,6 +34,7 @@ pub enum UiCommand {
     /// A variant's settings.
     OpenSetup(usize),
     OpenSettings,
+    OpenLanguages,
     OpenNaming,
     OpenSaves,
     OpenRecords,
@@ -44,6 +45,7 @@ pub enum UiCommand {
     DeleteSave,
     StoreSave,
     Change(Preference),
+    SetLanguage(Language),
     /// A game's setting, and how far to change it.
     Step(usize, i32),
     Write(char),

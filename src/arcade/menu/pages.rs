@@ -19,6 +19,7 @@ pub enum Page {
     /// A variant's settings, by its place in the list.
     Setup(usize),
     Settings,
+    Languages,
     Saves(Vec<SaveEntry>),
     Save(SaveEntry),
     Naming(Naming),
@@ -111,6 +112,7 @@ impl Page {
             Self::Unplugged => Word::Unplugged,
             Self::Setup(variant) => context.active.map_or(Word::Level, |it| it.variants[*variant].game.setup_title()),
             Self::Settings => Word::Settings,
+            Self::Languages => Word::Language,
             Self::Saves(entries) if entries.is_empty() => Word::NoSavesYet,
             Self::Saves(_) => Word::SavedGames,
             Self::Save(save) => return save.name(context.language),
@@ -166,6 +168,14 @@ impl Menu {
                 context.item(Icon::Leave, Word::Leave, UiCommand::Leave),
             ],
             (Page::Settings, _) => context.settings_items(back),
+            (Page::Languages, _) => {
+                let item = |choice: Language| {
+                    let icon = if choice == context.preferences.language { Icon::Tick } else { Icon::Globe };
+                    let label = choice.english_name().to_owned();
+                    Item { icon, label, value: None, about: None, command: UiCommand::SetLanguage(choice) }
+                };
+                Language::ALL.into_iter().map(item).chain([back]).collect()
+            }
             (Page::Saves(entries), _) => self.list(context, back, Icon::Play, &|index| {
                 let SaveEntry { kind, info } = &entries[index];
                 let table = info.summary.split(',').next().unwrap_or_default();
@@ -279,6 +289,7 @@ impl Context<'_> {
             back,
         ];
         if self.display == DisplayKind::Screen {
+            items.push(self.item(Icon::Globe, Word::Language, UiCommand::OpenLanguages));
             items.push(self.preference(Icon::Flag, Word::HoldTime, Preference::HoldTime));
         }
         items

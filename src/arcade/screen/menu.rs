@@ -66,12 +66,19 @@ fn item_grid(view: &mut ViewBuilder, menu: &Menu, title: &str, remark: Option<&s
 }
 
 fn item_button(view: &mut ViewBuilder, area: Rectangle, item: &Item, labels: &[String], selected: bool) {
-    if let Some((kind, note)) = &item.about {
+    let (icon, face, command) = (item.icon, view.face(item.command, selected), item.command);
+    if let UiCommand::SetLanguage(language) = command {
+        view.add(
+            area,
+            &item.label,
+            Shape::Entry { icon, face, command, name: language.own_name().to_owned(), detail: None },
+        );
+    } else if let Some((kind, note)) = &item.about {
         let fits = |text: &str| widgets::fits_entry(view.layout, area, text);
-        let (name, detail) =
-            (shorten(&widgets::spelled(&item.label), labels, &fits), format!("{} · {note}", view.word(kind.title)));
-        let (icon, face, command) = (item.icon, view.face(item.command, selected), item.command);
-        view.add(area, &item.label, Shape::Entry { icon, face, command, name, detail });
+        let (name, game) = (shorten(&widgets::spelled(&item.label), labels, &fits), view.word(kind.title));
+        let both = widgets::spelled(&format!("{game} · {note}"));
+        let detail = if fits(&both) { both } else { game.to_owned() };
+        view.add(area, &item.label, Shape::Entry { icon, face, command, name, detail: Some(detail) });
     } else {
         let label = item.value.as_ref().map_or(item.label.clone(), |value| format!("{}: {value}", item.label));
         view.button(area, Some(item.icon), &label, item.command, selected);

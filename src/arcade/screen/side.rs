@@ -7,7 +7,7 @@ use crate::arcade::active::{ActiveGame, Mode};
 use crate::arcade::game::{GameAction, Status};
 use crate::arcade::menu::UiCommand;
 use crate::language::{Language, Word};
-use crate::ui::widgets::Align;
+use crate::ui::widgets::{self, Align};
 use crate::ui::{Icon, Sides, theme};
 
 pub const FIGURE_HEIGHT: i32 = 19;
@@ -22,11 +22,15 @@ pub fn add(view: &mut ViewBuilder, active: &ActiveGame) {
         (line, free) = free.cut_top(px(36));
         view.text(line, &text, 16, Align::Center, color);
     }
-    let pitch = px(if active.ending.is_some() { 48 } else { 56 });
-    for (label, value, color) in figures(active, view.language).into_iter().take((free.height() / pitch) as usize) {
+    // Korean and Chinese labels cannot be as small as Latin ones.
+    let label_room = px(20).max(widgets::smallest_height(view.word(Word::Score)) + 4);
+    let (figures, block_height) = (figures(active, view.language), label_room + px(28));
+    let count = (free.height() / block_height).min(figures.len() as i32);
+    let pitch = (free.height() / count.max(1)).min(block_height + px(8));
+    for (label, value, color) in figures.into_iter().take(count as usize) {
         let block;
         (block, free) = free.cut_top(pitch);
-        let (above, below) = block.centered(block.width(), px(48)).cut_top(px(20));
+        let (above, below) = block.centered(block.width(), block_height).cut_top(label_room);
         view.text(above, &label.to_ascii_uppercase(), 10, Align::Center, color.unwrap_or(theme::MUTED));
         view.text(below, &value, FIGURE_HEIGHT, Align::Center, color.unwrap_or(theme::TEXT));
     }
@@ -89,18 +93,18 @@ fn figures(active: &ActiveGame, language: Language) -> Vec<(String, String, Opti
     let stats = active.game().stats(active.clock).into_iter();
     let mut figures: Vec<_> =
         stats.map(|stat| (language.keys(stat.key), language.keys(&stat.value), stat.color)).collect();
-    let mut add = |label, value, color| figures.push((language.word(label).to_owned(), value, Some(color)));
-    let place = active.ending.and_then(|ending| ending.place);
+    let figure = |label, value, color| (language.word(label).to_owned(), value, Some(color));
+    let (place, after_two) = (active.ending.and_then(|ending| ending.place), figures.len().min(2));
     if let Some(place) = place {
         let label = if place == 1 { Word::NewRecord } else { Word::Place };
-        add(label, language.fill(Word::PlaceNumber, &[&place]), theme::YELLOW);
+        figures.insert(after_two, figure(label, language.fill(Word::PlaceNumber, &[&place]), theme::YELLOW));
     } else if active.is_denied_a_record() {
-        add(Word::SeenBefore, language.word(Word::NoRecord).to_owned(), theme::ORANGE);
+        figures.insert(after_two, figure(Word::SeenBefore, language.word(Word::NoRecord).to_owned(), theme::ORANGE));
     }
     if let Some(best) = active.best
         && place != Some(1)
     {
-        add(Word::Best, language.keys(&best.to_string()), theme::MUTED);
+        figures.push(figure(Word::Best, language.keys(&best.to_string()), theme::MUTED));
     }
     figures
 }

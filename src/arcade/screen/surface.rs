@@ -33,13 +33,13 @@ pub enum Shape {
     },
     Button(Option<Icon>, Face, UiCommand),
     SmallButton(Icon, Face, UiCommand),
-    /// A button of a list. `name` is the text, shortened to fit.
+    /// A button of a list. It shows `name`: the text shortened to fit, or in its own script.
     Entry {
         icon: Icon,
         face: Face,
         command: UiCommand,
         name: String,
-        detail: String,
+        detail: Option<String>,
     },
     /// A game in the launcher, by its place in the list. `ink` is the record's.
     Card {
@@ -98,7 +98,7 @@ impl Widget {
             Shape::Button(Some(icon), face, _) => widgets::button(canvas, area, icon, text, None, face),
             Shape::SmallButton(icon, face, _) => widgets::small_button(canvas, area, icon, text, face),
             Shape::Entry { icon, face, ref name, ref detail, .. } => {
-                widgets::button(canvas, area, icon, name, Some(detail), face);
+                widgets::button(canvas, area, icon, name, detail.as_deref(), face);
             }
             Shape::Card { index, face, ref level, ref record, ink } => {
                 shapes::rounded(canvas, area, px(16), face.colors().0);

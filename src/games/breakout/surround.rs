@@ -108,7 +108,7 @@ impl Surround {
     pub fn draw_banner(&self, canvas: &mut Canvas, banner: &Banner) {
         let px = |length| self.layout.px(length);
         shapes::rounded(canvas, self.banner, px(14), theme::BACKGROUND);
-        let height = px(42) + px(24) * banner.detail.lines().count() as i32;
+        let height = px(42) + px(28) * banner.detail.lines().count() as i32;
         let (title, detail) = self.banner.centered(self.banner.width() - px(24), height).cut_top(px(42));
         label(canvas, title, &banner.title, px(24), Align::Center, banner.color);
         paragraph(canvas, detail, &banner.detail, px(13), theme::MUTED);
