@@ -38,6 +38,8 @@ mod motor;
 pub mod pins;
 mod screen;
 #[doc(hidden)]
+pub mod shapes;
+#[doc(hidden)]
 pub mod support;
 mod switches;
 mod toggle;

@@ -3,7 +3,7 @@
 use achro_devices::DotFrame;
 use achro_devices::draw::{Canvas, Color, Picture, Point, Size};
 use achro_devices::mock::driver::{Form, Reading};
-use achro_devices::support::shapes::{disc, rect, rounded};
+use achro_devices::shapes::{disc, rect, rounded};
 
 const BOARD: Color = Color::new(0x12, 0x40, 0x2F);
 const DARK: Color = Color::new(0x14, 0x10, 0x0F);

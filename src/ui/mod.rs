@@ -7,7 +7,7 @@ mod picture_set;
 pub mod theme;
 pub mod widgets;
 
-pub use achro_devices::support::shapes::{self, rect};
+pub use achro_devices::shapes::{self, rect};
 pub use icons::Icon;
 pub use layout::{Layout, Sides};
 pub use picture_set::PictureSet;

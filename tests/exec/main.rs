@@ -5,6 +5,8 @@
 mod arm;
 #[path = "../common/mod.rs"]
 mod common;
+mod cut_short;
+mod imx6q;
 mod library;
 mod programs;
 

@@ -3,6 +3,9 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod in_process;
+mod kits;
 mod script;
+mod script_verdicts;
 mod terminal;
 mod web;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::failure::{Failure, Result};
 use super::keyboard;
-use crate::{Backend, Board, BoardKind, Stopper};
+use crate::Backend;
 
 /// How long a command may take to leave after a signal.
 const GRACE: Duration = Duration::from_secs(10);
@@ -16,18 +16,14 @@ pub struct Guard(Cleanup);
 
 #[derive(Debug, Clone)]
 struct Cleanup {
-    stopper: Stopper,
+    backend: Backend,
     blank: bool,
     restore_view: fn(),
 }
 
 impl Cleanup {
     fn run(&self) {
-        if self.blank {
-            self.stopper.blank();
-        } else {
-            self.stopper.stop();
-        }
+        self.backend.stop(self.blank);
         keyboard::restore();
         (self.restore_view)();
     }
@@ -42,8 +38,7 @@ impl Guard {
         restore_view: fn(),
         quit: impl Fn() + Send + 'static,
     ) -> Result<Self> {
-        let stopper = Board::new(BoardKind::Framebuffer, backend.clone()).stopper();
-        let cleanup = Cleanup { stopper, blank, restore_view };
+        let cleanup = Cleanup { backend: backend.clone(), blank, restore_view };
 
         // Release builds abort on a panic, which skips every `Drop`.
         let (on_panic, report) = (cleanup.clone(), std::panic::take_hook());

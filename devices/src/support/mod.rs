@@ -12,7 +12,6 @@ pub mod failure;
 pub mod keyboard;
 mod printable;
 mod replace;
-pub mod shapes;
 #[cfg(feature = "command")]
 mod signal;
 mod typed;

@@ -14,11 +14,13 @@ mod extending;
 mod faults;
 mod font;
 mod hex;
+mod imx6q;
 mod lost_release;
 mod mouse;
 mod orientation;
 #[cfg(feature = "embedded-hal")]
 mod pins;
+mod planning;
 mod screen;
 mod setup;
 mod stopping;

@@ -69,14 +69,16 @@ fn beside_matrix(readings: &[Reading], labels: &[String]) -> Vec<String> {
     [top, vec![String::new()], pads, others.chunks(2).map(|pair| pair.join("   ")).collect()].concat()
 }
 
-fn help(options: &Options, keys: &Keys) -> &'static str {
+fn help(options: &Options, keys: &Keys, readings: &[Reading]) -> String {
+    let levers = readings.iter().find(|reading| reading.form == Form::Levers);
+    let levers = levers.map_or("lever".into(), |reading| reading.name.to_uppercase());
     match (keys.prefix, keys.choice()) {
-        (Some(keys::LATCH), _) => " Now type a switch, to hold it down or to let it go",
-        (Some(_), _) => " Now type 1-8, to flip that DIP switch",
-        _ if options.is_game => " arrows or WASD, Enter select, F flag, P pause, R new, Q leave; 0-8 switches",
-        (_, None) => " 0-8 press the switches, +N holds one, *N flips a DIP, Ctrl-C ends",
-        (_, Some(false)) => " 0-8 press, +N holds, *N flips a DIP (Tab: type them instead), Ctrl-C ends",
-        (_, Some(true)) => " Digits are typed into the program (Tab: press switches), Ctrl-C ends",
+        (Some(keys::LATCH), _) => " Now type a switch, to hold it down or to let it go".into(),
+        (Some(_), _) => format!(" Now type 1-8, to flip that {levers} switch"),
+        _ if options.is_game => " arrows or WASD, Enter select, F flag, P pause, R new, Q leave; 0-8 switches".into(),
+        (_, None) => format!(" 0-8 press the switches, +N holds one, *N flips a {levers} switch, Ctrl-C ends"),
+        (_, Some(false)) => format!(" 0-8 press, +N holds, *N flips a {levers} (Tab: type them instead), Ctrl-C ends"),
+        (_, Some(true)) => " Digits are typed into the program (Tab: press switches), Ctrl-C ends".into(),
     }
 }
 
@@ -96,6 +98,6 @@ pub fn lines(kit: &MockKit, options: &Options, keys: &Keys) -> Vec<String> {
     if kit.display().is_some() && !options.is_game {
         lines[0] += &styled(DIM, "  The screen shows only in a browser: add --web");
     }
-    lines.push(styled(DIM, help(options, keys)));
+    lines.push(styled(DIM, &help(options, keys, &readings)));
     lines
 }

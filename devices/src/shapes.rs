@@ -1,6 +1,7 @@
 //! Shapes with smooth edges. They blend with what is below, so repaint the background before drawing one again.
 //!
-//! Only IEEE arithmetic and square roots are used, so ARM and x86 give the same pixels.
+//! Only IEEE arithmetic and square roots are used, so ARM and x86 give the same pixels. This module is for the other
+//! achro crates, and is not an interface.
 
 use crate::draw::{Canvas, Color, Point, Rectangle, Size};
 
