@@ -303,3 +303,27 @@ impl Drop for Mapping {
         let _ = unsafe { mman::munmap(*lock(&self.start), self.length) };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_timer_runs_beside_the_program_and_its_wake_outlasts_a_wait_for_input() {
+        let os = std::sync::Arc::new(Linux::new().unwrap());
+        let (done_tx, done_rx) = std::sync::mpsc::channel();
+        let for_timer = os.clone();
+        let action = move || {
+            for_timer.wake();
+            done_tx.send(for_timer.now()).unwrap();
+        };
+        os.after(Duration::from_millis(20), Box::new(action)).unwrap();
+        assert!(done_rx.recv().unwrap() >= Duration::from_millis(20));
+
+        let is_woken = || os.poll(&[os.wake_reader.as_fd()], Some(Duration::ZERO)).unwrap();
+        os.wait_for_input(&[], Some(Duration::ZERO)).unwrap();
+        assert!(is_woken());
+        os.wait(&[], None).unwrap();
+        assert!(!is_woken());
+    }
+}

@@ -12,8 +12,13 @@ before=$(cpu_us $pid); ms 5000
 at_most 'microseconds of CPU after the mouse is gone' $(($(cpu_us $pid) - before)) 100
 
 mouse plug; ms 100
-mouse to 340 240; mouse click left; ms 300; shot opened
+mouse to 340 240; mouse click left; ms 100
+mouse to 20 420; ms 50; shot opened
 different_shot pointer opened
+mouse click right; ms 100; shot flagged
+different_shot opened flagged
+mouse click right; ms 100; shot unflagged
+same_shot opened unflagged
 stop $pid
 
 finger unplug

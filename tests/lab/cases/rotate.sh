@@ -1,4 +1,4 @@
-# A turned screen is remembered for every user, and a mouse's right button flags on it.
+# A turned screen is remembered for every user, and the panel and a mouse turn with it.
 gec6818
 mouse plug
 mkdir -p /etc
