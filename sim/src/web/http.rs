@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use tungstenite::handshake::derive_accept_key;
 
+use super::files;
+
 /// Room for the cookies that other servers on this machine may have set.
 const LONGEST_HEAD: usize = 16 << 10;
 const MOST_HEADERS: usize = 64;
@@ -19,28 +21,6 @@ const HEADERS: &str = "Content-Security-Policy: default-src 'none'; script-src '
     Referrer-Policy: no-referrer\r\n\
     Cache-Control: no-store\r\n\
     Connection: close\r\n";
-
-macro_rules! page_files {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
-}
-
-const FILES: &[(&str, &str)] = page_files![
-    "index.html",
-    "icon.svg",
-    "traces.svg",
-    "page.css",
-    "board.css",
-    "achro.css",
-    "gec.css",
-    "main.js",
-    "link.js",
-    "parts.js",
-    "achro.js",
-    "switches.js",
-    "gec.js",
-    "log.js",
-    "sound.js"
-];
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Route {
@@ -130,14 +110,8 @@ fn is_loopback(host: &str) -> bool {
 }
 
 fn file(path: &str) -> Result<Route, Refusal> {
-    let found = FILES.iter().find(|&&(name, _)| path.strip_prefix('/') == Some(name));
-    let &(name, text) = found.ok_or(Refusal("404 Not Found", "There is no such page. The kit is at /."))?;
-    let media_type = match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("js") => "text/javascript; charset=utf-8",
-        _ => "image/svg+xml",
-    };
+    let found = path.strip_prefix('/').and_then(files::find);
+    let (media_type, text) = found.ok_or(Refusal("404 Not Found", "There is no such page. The kit is at /."))?;
     Ok(Route::File { media_type, text })
 }
 

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use achro_devices::draw::Point;
-use achro_devices::mock::driver::{Control, Form};
+use achro_devices::mock::driver::{Control, Form, Input};
 use serde::Deserialize;
 
+use super::hello;
 use super::stage::{Phase, Shared, Stage};
 use crate::action::{Action, key_named};
 use crate::live::Request;
@@ -21,6 +22,10 @@ pub enum PageMessage {
     Seen,
     Hold(String),
     Release(String),
+    /// Holds a button down until it is pressed again.
+    Latch(String),
+    /// A setting, and its value.
+    Set(String, String),
     /// A reading's name, one of its levers counted from 0, and whether that is on.
     Lever(String, u8, bool),
     Down(i32, i32),
@@ -31,26 +36,46 @@ pub enum PageMessage {
     Pause(bool),
 }
 
+/// Who keeps a button down.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Holder {
+    Tab(u64),
+    /// Any tab can end a latch. It also ends when the tab that set it closes.
+    Latch(u64),
+}
+
 /// What the tabs hold between them.
 #[derive(Default)]
 pub struct Held {
-    /// How many tabs hold each button.
-    holders: BTreeMap<String, usize>,
+    buttons: BTreeMap<String, BTreeSet<Holder>>,
     touched: bool,
     /// The last mask that was asked for. The kit may not have it yet.
     levers: BTreeMap<String, u8>,
+    tabs_so_far: u64,
 }
 
-/// What one tab holds. Dropping this lets go of it all.
+impl Held {
+    pub fn latched(&self) -> Vec<String> {
+        self.buttons.keys().filter(|button| self.latch_of(button).is_some()).cloned().collect()
+    }
+
+    fn latch_of(&self, button: &str) -> Option<Holder> {
+        self.buttons.get(button)?.iter().copied().find(|holder| matches!(holder, Holder::Latch(_)))
+    }
+}
+
+/// One tab's input. Dropping this lets go of all that the tab holds.
 pub struct TabInput<'a> {
     shared: &'a Shared,
-    buttons: BTreeSet<String>,
+    id: u64,
     touching: bool,
 }
 
 impl<'a> TabInput<'a> {
     pub fn new(shared: &'a Shared) -> Self {
-        Self { shared, buttons: BTreeSet::new(), touching: false }
+        let held = &mut shared.stage().held;
+        held.tabs_so_far += 1;
+        Self { shared, id: held.tabs_so_far, touching: false }
     }
 
     /// Ignores what the kit has no device for, and new presses unless the program runs.
@@ -61,14 +86,7 @@ impl<'a> TabInput<'a> {
         let has = |control| kit.controls().contains(&control);
         let can_touch = !held.touched && has(Control::Pointer);
         match message {
-            PageMessage::Release(button) if self.buttons.contains(&button) => {
-                self.buttons.remove(&button);
-                let holders = held.holders.entry(button.clone()).or_default();
-                *holders -= 1;
-                if *holders == 0 {
-                    self.act(Action::Release(button));
-                }
-            }
+            PageMessage::Release(button) => self.let_go(held, &button, Holder::Tab(self.id)),
             PageMessage::Up if self.touching => {
                 (self.touching, held.touched) = (false, false);
                 self.act(Action::Up);
@@ -78,12 +96,15 @@ impl<'a> TabInput<'a> {
                 self.send(Request::Pause(pause));
             }
             _ if *phase != Phase::Running => {}
-            PageMessage::Hold(button) if !self.buttons.contains(&button) && has(Control::Button(button.clone())) => {
-                self.buttons.insert(button.clone());
-                let holders = held.holders.entry(button.clone()).or_default();
-                *holders += 1;
-                if *holders == 1 {
-                    self.act(Action::Hold(button));
+            PageMessage::Hold(button) | PageMessage::Latch(button) if !has(Control::Button(button.clone())) => {}
+            PageMessage::Hold(button) | PageMessage::Latch(button) if let Some(latch) = held.latch_of(&button) => {
+                self.let_go(held, &button, latch);
+            }
+            PageMessage::Hold(button) => self.hold(held, button, Holder::Tab(self.id)),
+            PageMessage::Latch(button) => self.hold(held, button, Holder::Latch(self.id)),
+            PageMessage::Set(name, value) if kit.reading(&name).is_some_and(|it| hello::is_settable(kit, &it)) => {
+                if kit.check(&Input::Set(name.clone(), value.clone())).is_ok() {
+                    self.act(Action::Set(name, value));
                 }
             }
             PageMessage::Lever(name, lever @ 0..8, is_on) => {
@@ -107,6 +128,20 @@ impl<'a> TabInput<'a> {
         }
     }
 
+    fn hold(&self, held: &mut Held, button: String, holder: Holder) {
+        let holders = held.buttons.entry(button.clone()).or_default();
+        if holders.insert(holder) && holders.len() == 1 {
+            self.act(Action::Hold(button));
+        }
+    }
+
+    fn let_go(&self, held: &mut Held, button: &str, holder: Holder) {
+        let Some(holders) = held.buttons.get_mut(button) else { return };
+        if holders.remove(&holder) && holders.is_empty() {
+            self.act(Action::Release(button.to_owned()));
+        }
+    }
+
     fn on_screen(&self, x: i32, y: i32) -> Point {
         let size = self.shared.kit.display().map(|display| display.size()).unwrap_or_default();
         Point::new(x.min(size.width as i32 - 1).max(0), y.min(size.height as i32 - 1).max(0))
@@ -123,8 +158,11 @@ impl<'a> TabInput<'a> {
 
 impl Drop for TabInput<'_> {
     fn drop(&mut self) {
-        for message in self.buttons.clone().into_iter().map(PageMessage::Release).chain([PageMessage::Up]) {
-            self.apply(message);
+        self.apply(PageMessage::Up);
+        let held = &mut self.shared.stage().held;
+        for button in Vec::from_iter(held.buttons.keys().cloned()) {
+            self.let_go(held, &button, Holder::Tab(self.id));
+            self.let_go(held, &button, Holder::Latch(self.id));
         }
     }
 }
@@ -139,7 +177,7 @@ mod tests {
 
     fn message() -> impl Strategy<Value = String> {
         prop_oneof![
-            r#"\{"(hold|release)":"-?[0-9]{1,2}"\}"#,
+            r#"\{"(hold|release|latch)":"(-?[0-9]{1,2}|1|2)"\}"#,
             r#"\{"(down|move|long_press)":\[-?[1-9][0-9]{0,10},-?[1-9][0-9]{0,3}\]\}"#,
             r#"\{"lever":\["(dip|led)",[0-9]{1,2},(true|false)\]\}|\{"pause":(true|false)\}|"up"|\{"key":".{0,3}"\}"#,
             ".{0,20}",

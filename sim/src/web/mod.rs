@@ -3,6 +3,8 @@
 //! The view only brings a shared `Stage` up to date. Each tab has a thread that sends what is new on the stage, as
 //! fast as that tab takes it. So nothing queues, and no tab can hold up the kit or another tab.
 
+mod files;
+mod hello;
 mod http;
 mod input;
 mod log;
@@ -20,6 +22,7 @@ use crossbeam_channel::Sender;
 use stage::{Phase, Shared};
 
 use super::action::Action;
+use super::harness::Typing;
 use super::live::{Request, View};
 use crate::options::Options;
 use achro_devices::support::failure::{Result, say, tell};
@@ -55,6 +58,11 @@ pub fn open(options: &Options, kit: &MockKit, requests: Sender<Request>) -> Resu
 impl View for Web {
     fn refresh(&mut self, kit: &MockKit) {
         self.shared.stage().refresh(kit);
+    }
+
+    fn set_typing(&mut self, typing: Typing) {
+        let (Typing::Known(is_typing) | Typing::Guessed(is_typing)) = typing;
+        self.shared.stage().panel.typing = is_typing;
     }
 
     fn stays_after_end(&mut self, failed: bool) -> bool {

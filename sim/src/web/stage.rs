@@ -12,6 +12,7 @@ use crossbeam_channel::Sender;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::hello;
 use super::input::Held;
 use super::log::Log;
 use super::screen::Screen;
@@ -31,15 +32,7 @@ pub struct Shared {
 impl Shared {
     pub fn new(kit: &MockKit, options: &Options, requests: Sender<Request>) -> Self {
         let size = kit.display().map(|display| display.size());
-        let hello = json!({
-            "type": "hello",
-            "command": options.command,
-            "kit": kit.kind().name(),
-            "title": kit.kind().to_string(),
-            "screen": size.map(|size| [size.width, size.height]),
-            "readings": kit.readings().iter().map(describe).collect::<Value>(),
-            "labels": (!options.switch_labels.is_empty()).then_some(&options.switch_labels),
-        });
+        let hello = hello::message(kit, options);
         let stage = Stage { screen: size.map(Screen::new), ..Stage::default() };
         Self { kit: kit.clone(), requests, hello, stage: Mutex::new(stage) }
     }
@@ -73,6 +66,9 @@ impl Phase {
 #[serde(tag = "type", rename = "panel")]
 pub struct Panel {
     pub phase: Phase,
+    /// Whether the program waits for text.
+    pub typing: bool,
+    latched: Vec<String>,
     readings: BTreeMap<String, Shown>,
 }
 
@@ -89,7 +85,7 @@ pub struct Stage {
     pub held: Held,
     pub screen: Option<Screen>,
     pub log: Log,
-    panel: Panel,
+    pub panel: Panel,
     refreshed: Duration,
     /// A byte on one of these wakes a tab's thread.
     wakers: Vec<Weak<UnixStream>>,
@@ -112,7 +108,7 @@ impl Stage {
             return;
         }
         let readings = kit.readings().into_iter().map(|reading| (reading.name.clone(), shown(kit, reading, since)));
-        self.panel = Panel { phase: self.phase, readings: readings.collect() };
+        self.panel.readings = readings.collect();
         if let (Some(screen), Some(display)) = (&mut self.screen, kit.display()) {
             screen.update(&display);
         }
@@ -120,7 +116,7 @@ impl Stage {
     }
 
     pub fn panel(&self) -> Panel {
-        Panel { phase: self.phase, ..self.panel.clone() }
+        Panel { phase: self.phase, latched: self.held.latched(), ..self.panel.clone() }
     }
 
     pub fn end(&mut self) {
@@ -140,20 +136,6 @@ impl Stage {
         self.wakers.retain(|wake_tx| wake_tx.strong_count() > 0);
         self.wakers.len()
     }
-}
-
-/// A reading's name and form, from which the page builds its part.
-fn describe(reading: &Reading) -> Value {
-    let (form, detail) = match &reading.form {
-        Form::Dots => ("dots", Value::Null),
-        Form::Text(columns) => ("text", json!(columns)),
-        Form::Digits => ("digits", Value::Null),
-        Form::Lamps(count) => ("lamps", json!(count)),
-        Form::Levers => ("levers", Value::Null),
-        Form::Buttons(names) => ("buttons", json!(names)),
-        _ => ("word", Value::Null),
-    };
-    json!({ "name": reading.name, "form": form, "detail": detail })
 }
 
 fn shown(kit: &MockKit, reading: Reading, since: Duration) -> Shown {

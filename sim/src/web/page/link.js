@@ -6,14 +6,25 @@
  * @property {string} command
  * @property {string} kit Its name after --mock.
  * @property {string} title
- * @property {{ name: string, form: string, detail: unknown }[]} readings
+ * @property {string} language
+ * @property {Description[]} readings
+ * @property {boolean} touch
  * @property {[number, number] | null} screen Its width and height, on a kit that has one.
  * @property {string[] | null} labels What each switch does, if the program is the arcade.
+ *
+ * @typedef {object} Description What stays the same of a reading.
+ * @property {string} name
+ * @property {string} form
+ * @property {boolean} settable
+ * @property {number} [count] Of its lamps, or of the characters in a line.
+ * @property {string[]} [names] Of its buttons.
  *
  * @typedef {object} Panel
  * @property {"panel"} type
  * @property {"running" | "paused" | "finished" | "ended" | "failed"} phase
  * @property {Record<string, Reading | undefined>} readings
+ * @property {string[]} latched The buttons that are latched down.
+ * @property {boolean} typing Whether the program waits for text.
  *
  * @typedef {{ value: string, meaning: string, states: boolean[] }} Reading
  *
@@ -24,7 +35,8 @@
  * @typedef {Hello | Panel | Totals | { type: "log", lines: Line[] } | { type: "regions", bytes: ArrayBuffer }} News
  *
  * @typedef {[number, number]} Point
- * @typedef {"seen" | "up" | { hold: string } | { release: string } | { lever: [string, number, boolean] } | { down: Point }
+ * @typedef {"seen" | "up" | { hold: string } | { release: string } | { latch: string }
+ *   | { lever: [string, number, boolean] } | { set: [string, string] } | { down: Point }
  *   | { move: Point } | { long_press: Point } | { key: string } | { pause: boolean }} Input
  */
 

@@ -1,7 +1,8 @@
 // The traffic log, the totals that also filter it, and the contract faults.
 
 /** @import { Fault, Line, Totals, Traffic } from "./link.js" */
-import { find, make, setText, toggle } from "./parts.js";
+import { find, make, setText, toggle } from "./dom.js";
+import { word } from "./words.js";
 
 const MOST_LINES = 400;
 
@@ -80,13 +81,13 @@ export function showTotals(news) {
 function showTraffic({ name, read, written }) {
   const button = filters.get(name) ?? addFilter(name);
   setText(find("span", button), inUnits(read + written));
-  button.title = `${read} bytes read, ${written} written. Click to hide or show these calls.`;
+  button.title = word("log.traffic", read, written);
 }
 
 /** @param {string} name */
 function addFilter(name) {
   const button = totals.appendChild(make("button", "", make("b", "", name), make("span", "")));
-  button.setAttribute("aria-label", `Show ${name} in the log`);
+  button.setAttribute("aria-label", word("log.filter", name));
   button.setAttribute("aria-pressed", "true");
   button.onclick = () => {
     toggle(button);
@@ -99,8 +100,8 @@ function addFilter(name) {
 
 /** @param {Fault} fault */
 function drawFault({ text, harmful, count }) {
-  const verdict = `${harmful ? "Harmful on a real kit" : "Sloppy but harmless"}${count > 1 ? `, ${count} times` : ""}`;
-  return make("li", harmful ? "harmful" : "", make("b", "", verdict), text);
+  const verdict = word(harmful ? "fault.harmful" : "fault.harmless");
+  return make("li", harmful ? "harmful" : "", make("b", "", count > 1 ? word("fault.times", verdict, count) : verdict), text);
 }
 
 /** @param {number} bytes */

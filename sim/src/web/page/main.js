@@ -1,50 +1,42 @@
-// Puts the kit on the bench, and works the buttons around it.
+// Hands each message to its part of the page, and works the buttons in the header.
 
+/** @import { Kit } from "./kit.js" */
 /** @import { Hello, News, Panel } from "./link.js" */
-/** @import { Kit } from "./parts.js" */
-import { achro } from "./achro.js";
-import { gec } from "./gec.js";
+import { download, find, isRunning, setText } from "./dom.js";
+import { setParts, showTyping } from "./keyboard.js";
+import { buildKit } from "./kit.js";
 import { connect, send } from "./link.js";
 import { addLines, resetLog, showTotals } from "./log.js";
-import { find, isBuzzing, isRunning, make, setText } from "./parts.js";
-import { buzz } from "./sound.js";
+import { setLanguage, word, wordOr } from "./words.js";
 
-/** Each phase's status, and the notice under the kit. */
-const PHASES = {
-  running: ["Running", ""],
-  paused: ["Paused", "Paused. Time stands still on the kit."],
-  finished: ["Finished", "The program has finished, and this is its result. Ctrl-C in the terminal ends the run."],
-  ended: ["Ended", "The program has ended. This page picks up the next run on this port."],
-  failed: ["Failed", "The program has ended with an error. See the terminal."],
-  lost: ["Not connected", "The program has ended, or too many tabs show it. Trying again…"],
-};
-
-const [bench, notice, pause, screenshot] = [find("#bench"), find("#notice"), find("#pause"), find("#screenshot")];
+const [notice, pause, screenshot] = [find("#notice"), find("#pause"), find("#screenshot")];
 /** @type {Kit | undefined} */
 let kit;
 /** @type {Panel | undefined} */
 let lastPanel;
 
-/** @param {keyof typeof PHASES} phase */
+/** @param {Panel["phase"] | "lost"} phase */
 function showPhase(phase) {
-  if (document.body.dataset.phase === phase) return;
-  const [status = "", message = ""] = PHASES[phase];
+  const message = wordOr(`notice.${phase}`, "");
   document.body.dataset.phase = phase;
-  setText(find("#status"), status);
+  setText(find("#status"), word(`status.${phase}`));
   setText(notice, message);
   notice.hidden = !message;
-  setText(find("span", pause), phase === "paused" ? "Resume" : "Pause");
+  setText(find("span", pause), word(phase === "paused" ? "resume" : "pause"));
   pause.toggleAttribute("disabled", !["running", "paused"].includes(phase));
   screenshot.toggleAttribute("disabled", !["running", "paused", "finished"].includes(phase));
 }
 
 /** @param {Hello} hello */
 function begin(hello) {
-  kit = hello.screen && !hello.readings.some(({ form }) => form === "dots") ? gec(bench, hello, hello.screen) : achro(bench, hello);
+  setLanguage(hello.language);
+  kit = buildKit(hello);
+  setParts(kit.parts);
   lastPanel = undefined;
-  document.title = `${kit.name} · achro`;
-  setText(find("#title"), kit.name);
+  document.title = `${hello.title} · achro`;
+  setText(find("#title"), hello.title);
   setText(find("#command"), hello.command);
+  screenshot.onclick = () => download("screenshot.png", `${hello.kit}.png`);
   resetLog();
 }
 
@@ -52,8 +44,8 @@ function begin(hello) {
 function show(panel) {
   lastPanel = panel;
   showPhase(panel.phase);
+  showTyping(panel);
   kit?.show(panel);
-  buzz(isBuzzing(panel) && isRunning());
 }
 
 /** @param {News} news */
@@ -61,7 +53,7 @@ function onNews(news) {
   switch (news.type) {
     case "hello": return begin(news);
     case "panel": return show(news);
-    case "regions": return kit?.paint?.(news.bytes);
+    case "regions": return kit?.paint(news.bytes);
     case "log": return addLines(news.lines);
     case "totals": return showTotals(news);
   }
@@ -69,32 +61,10 @@ function onNews(news) {
 
 function onLoss() {
   if (lastPanel?.phase === "ended" || lastPanel?.phase === "failed") return;
-  if (lastPanel) kit?.show({ ...lastPanel, phase: "ended", readings: { ...lastPanel.readings, buzzer: undefined } });
-  buzz(false);
+  if (lastPanel) kit?.show({ ...lastPanel, phase: "ended" });
   showPhase("lost");
 }
 
 pause.onclick = () => send({ pause: isRunning() });
-screenshot.onclick = () => {
-  Object.assign(make("a", ""), { href: "screenshot.png", download: `${kit?.name.toLowerCase()}.png` }).click();
-};
-
-addEventListener("keydown", (event) => {
-  const isForButton = ["Enter", " "].includes(event.key) && document.activeElement?.matches("button:not(.pad *)");
-  if (event.ctrlKey || event.metaKey || event.altKey || isForButton || !isRunning()) return;
-  if (kit?.keyDown(event)) event.preventDefault();
-});
-addEventListener("keyup", (event) => {
-  // While Command is down, macOS reports no other key's release.
-  if (event.key === "Meta") kit?.letGo();
-  kit?.keyUp?.(event);
-});
-addEventListener("blur", () => kit?.letGo());
-// A clicked button would keep the focus, and take Enter and Space from the kit.
-addEventListener("mousedown", (event) => {
-  if (!(event.target instanceof Element && event.target.closest("button"))) return;
-  event.preventDefault();
-  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-});
-
+setLanguage("en");
 connect(onNews, onLoss);

@@ -1,6 +1,6 @@
 // The buzzer's voice. It is off until the person turns it on.
 
-import { find, toggle } from "./parts.js";
+import { find, toggle } from "./dom.js";
 
 const PITCH_HZ = 2300;
 const VOLUME = 0.03;

@@ -1,34 +1,24 @@
-// The GEC6818: its screen, with the pointer as the finger.
+// The screen, with the pointer as the finger.
 
-/** @import { Hello, Point } from "./link.js" */
-/** @import { Kit } from "./parts.js" */
-import { send } from "./link.js";
-import { find, fromTemplate, isRunning, keyName, ledsAndBuzzer } from "./parts.js";
+/** @import { Point } from "../link.js" */
+/** @import { Part } from "./part.js" */
+import { isRunning, label, make } from "../dom.js";
+import { send } from "../link.js";
+import { word } from "../words.js";
 
 /**
- * @param {HTMLElement} bench
- * @param {Hello} hello
  * @param {Point} size
- * @returns {Kit}
+ * @param {boolean} hasTouch
+ * @returns {Part & { paint: (bytes: ArrayBuffer) => void }}
  */
-export function gec(bench, hello, [width, height]) {
-  bench.replaceChildren(fromTemplate("gec"));
-  const { style } = find(".fit", bench);
-  style.setProperty("--width", `${width}px`);
-  style.setProperty("--shape", String(width / height));
-  find(".arcade", bench).hidden = !hello.labels;
-  const canvas = Object.assign(/** @type {HTMLCanvasElement} */ (find("canvas", bench)), { width, height });
-  const context = canvas.getContext("2d", { alpha: false });
+export function screen([width, height], hasTouch) {
+  const canvas = label(Object.assign(make("canvas", ""), { width, height }), word("screen"), "img");
+  const [context, ring] = [canvas.getContext("2d", { alpha: false }), make("i", "finger")];
   return {
-    name: "GEC6818",
-    show: ledsAndBuzzer(bench, 4),
+    element: make("div", "bezel", make("div", "touch", canvas, ring)),
+    show() {},
     paint: (bytes) => context && paint(context, bytes),
-    keyDown(event) {
-      const key = keyName(event);
-      if (key && (!event.repeat || !["Enter", "Escape", " "].includes(key))) send({ key });
-      return Boolean(key);
-    },
-    letGo: followPointer(canvas, find(".finger", bench)),
+    letGo: hasTouch ? followPointer(canvas, ring) : undefined,
   };
 }
 

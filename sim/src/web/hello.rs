@@ -1,0 +1,42 @@
+//! The first message to a tab, from which the page builds the kit.
+
+use achro_devices::mock::MockKit;
+use achro_devices::mock::driver::{Control, Form, Reading};
+use serde_json::{Value, json};
+
+use crate::options::Options;
+
+pub fn message(kit: &MockKit, options: &Options) -> Value {
+    json!({
+        "type": "hello",
+        "command": options.command,
+        "language": "en",
+        "kit": kit.kind().name(),
+        "title": kit.kind().to_string(),
+        "screen": kit.display().map(|display| [display.size().width, display.size().height]),
+        "touch": kit.controls().contains(&Control::Pointer),
+        "readings": kit.readings().iter().map(|reading| describe(kit, reading)).collect::<Value>(),
+        "labels": (!options.switch_labels.is_empty()).then_some(&options.switch_labels),
+    })
+}
+
+/// Whether a tab may give the value as text. A name may be a path, which must never come from a page.
+pub fn is_settable(kit: &MockKit, reading: &Reading) -> bool {
+    !matches!(reading.form, Form::Name | Form::Levers)
+        && kit.controls().contains(&Control::Setting(reading.name.clone()))
+}
+
+fn describe(kit: &MockKit, reading: &Reading) -> Value {
+    let mut description = match &reading.form {
+        Form::Dots => json!({ "form": "dots" }),
+        Form::Text(columns) => json!({ "form": "text", "count": columns }),
+        Form::Digits => json!({ "form": "digits" }),
+        Form::Lamps(count) => json!({ "form": "lamps", "count": count }),
+        Form::Levers => json!({ "form": "levers" }),
+        Form::Buttons(names) => json!({ "form": "buttons", "names": names }),
+        _ => json!({ "form": "value" }),
+    };
+    description["name"] = json!(reading.name);
+    description["settable"] = json!(is_settable(kit, reading));
+    description
+}

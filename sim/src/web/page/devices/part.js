@@ -1,0 +1,31 @@
+// What every drawn device has.
+
+/** @import { Description, Hello, Panel, Reading } from "../link.js" */
+import { make } from "../dom.js";
+import { wordOr } from "../words.js";
+
+/**
+ * @typedef {object} Part
+ * @property {HTMLElement} element
+ * @property {(reading: Reading, panel: Panel) => void} show
+ * @property {(event: KeyboardEvent, isTyping: boolean) => boolean} [keyDown] Tells whether the key was for this part.
+ * @property {(event: KeyboardEvent) => void} [keyUp]
+ * @property {() => void} [letGo] Ends what keys and pointers hold.
+ *
+ * @typedef {(description: Description, hello: Hello) => Part} Draw
+ */
+
+/** @param {string} name A reading's. */
+export function titleOf(name) {
+  return wordOr(`device.${name}`, name);
+}
+
+/**
+ * A device over its caption.
+ * @param {string} name
+ * @param {Node} body
+ * @param {(Node | string)[]} notes
+ */
+export function figure(name, body, ...notes) {
+  return make("figure", "", body, make("figcaption", "", titleOf(name), ...notes));
+}

@@ -1,0 +1,22 @@
+// Any other reading, in words. One that can be set has a field for that.
+
+import { label, make, setText } from "../dom.js";
+import { send } from "../link.js";
+import { word } from "../words.js";
+import { figure, titleOf } from "./part.js";
+
+/** @type {import("./part.js").Draw} */
+export function value({ name, settable }) {
+  const output = label(make("p", "readout"), titleOf(name), "group");
+  const body = make("div", "controls", output);
+  if (settable) {
+    const field = label(make("input", ""), word("newValue", titleOf(name)));
+    const form = make("form", "", field, make("button", "tool", word("set")));
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      send({ set: [name, field.value.trim()] });
+    };
+    body.append(form);
+  }
+  return { element: figure(name, body), show: ({ meaning }) => setText(output, meaning) };
+}
