@@ -21,6 +21,8 @@ pub enum Action {
     Key(Key),
     /// A setting, and its value.
     Set(String, String),
+    /// A serial port, and bytes for the program.
+    Send(String, Vec<u8>),
     Fail(String),
     Mend(String),
 }
@@ -63,6 +65,7 @@ impl Action {
             Self::Down(at) | Self::Move(at) => Input::Touch(*at),
             Self::Up => Input::Lift,
             Self::Set(name, value) => Input::Set(name.clone(), value.clone()),
+            Self::Send(port, bytes) => Input::Bytes(port.clone(), bytes.clone()),
             Self::Key(_) | Self::Fail(_) | Self::Mend(_) => return None,
         })
     }
@@ -95,6 +98,10 @@ impl fmt::Display for Action {
                 (None, _) => Ok(()),
             },
             Self::Set(name, value) => write!(f, "set {name} {}", quoted(value)),
+            Self::Send(port, bytes) => {
+                write!(f, "send {port}")?;
+                bytes.iter().try_for_each(|byte| write!(f, " {byte:02x}"))
+            }
             Self::Fail(device) => write!(f, "fail {device}"),
             Self::Mend(device) => write!(f, "mend {device}"),
         }

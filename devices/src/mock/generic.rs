@@ -1,8 +1,9 @@
 //! A kit as a list of devices, for code that knows none of them by name.
 
+use std::any::Any;
 use std::time::Duration;
 
-use super::driver::{Activity, Change, Control, Display, Driver, Entry, Input, Node, Reading};
+use super::driver::{Activity, Change, Control, Description, Display, Driver, Entry, Input, Node, Reading, Samples};
 use super::{MockKit, Traffic};
 
 /// A kit as a list of [`Driver`]s. **These methods are not yet stable.**
@@ -17,6 +18,30 @@ impl MockKit {
     /// Reaches the kit's first device of this type; none if it has no such device.
     pub fn driver<D: Driver, T>(&self, change: impl FnOnce(&mut D) -> T) -> Option<T> {
         self.change(|kernel| kernel.with_driver(change))
+    }
+
+    /// Looks at the device with this name, if it is of this type.
+    pub fn inspect<D: Driver, T>(&self, name: &str, look: impl FnOnce(&D) -> T) -> Option<T> {
+        let mut kernel = self.kernel();
+        kernel.tick();
+        (&*kernel.slot(name)?.driver as &dyn Any).downcast_ref().map(look)
+    }
+
+    /// With the node at `original` under one more path. It hides any other node there.
+    pub fn with_alias(self, path: &str, original: &str) -> Self {
+        self.change(|kernel| {
+            if let Ok((slot, index, _)) = kernel.locate(original) {
+                kernel.slots[slot].aliases.push((path.into(), index));
+            }
+        });
+        self
+    }
+
+    /// Each device, with its readings and controls.
+    pub fn descriptions(&self) -> Vec<Description> {
+        let mut kernel = self.kernel();
+        kernel.tick();
+        kernel.slots.iter().map(|slot| slot.description()).collect()
     }
 
     /// Each device's name, with the bytes that have gone to and from it.
@@ -106,6 +131,13 @@ impl MockKit {
     /// The screen, if the kit has one.
     pub fn display(&self) -> Option<Display> {
         self.kernel().slots.iter().find_map(|slot| slot.driver.display())
+    }
+
+    /// The sound that has been played from this frame on, or the last second of it; none if the kit has no sound.
+    pub fn samples(&self, from: u64) -> Option<Samples> {
+        let mut kernel = self.kernel();
+        kernel.tick();
+        kernel.slots.iter().find_map(|slot| slot.driver.samples(from))
     }
 
     /// The calls since the last time, or the latest few hundred of them.

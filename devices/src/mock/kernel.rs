@@ -10,7 +10,7 @@ use super::driver::{Argument, Context, Control, Driver, File, Input, Mapping, No
 use super::kits::Kit;
 use super::log::Log;
 use super::modules::Modules;
-use super::slot::Slot;
+use super::slot::{self, Slot};
 use crate::BoardKind;
 use crate::backend::{Access, Fd};
 
@@ -97,11 +97,13 @@ impl Kernel {
         self.locate(path).map(|(slot, _, node)| (slot, node))
     }
 
-    fn locate(&self, path: &str) -> io::Result<(usize, usize, Node)> {
+    pub fn locate(&self, path: &str) -> io::Result<(usize, usize, Node)> {
         let in_slot = |(number, slot): (usize, &Slot)| {
             slot.present_nodes().find(|(_, node)| node.path == path).map(|(index, node)| (number, index, node))
         };
-        self.slots.iter().enumerate().rev().find_map(in_slot).ok_or(errno(libc::ENOENT))
+        let slots = self.slots.iter().enumerate().rev();
+        let with_alias = slots.clone().filter(|(_, slot)| slot.aliases.iter().any(|(alias, _)| alias == path));
+        with_alias.chain(slots).find_map(in_slot).ok_or(errno(libc::ENOENT))
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
@@ -123,7 +125,8 @@ impl Kernel {
             return Err(errno(libc::EBUSY));
         }
         self.last_fd += 1;
-        let mut file = File { id: self.last_fd, node: index, position: 0, word_size: self.word_size };
+        let mut file = File { id: self.last_fd, node: index, position: 0, word_size: self.word_size, writer: None };
+        self.slots[number].is_used = true;
         self.call(number, |driver, context| driver.open(&mut file, context).map(|()| context.log("open", &[], "")))?;
         let open =
             OpenFile { slot: number, file, node, delay: Duration::ZERO, access, is_unplugged: false, has_lock: false };
@@ -135,7 +138,10 @@ impl Kernel {
         if let Some(open) = self.files.remove(&fd) {
             self.call(open.slot, |driver, context| {
                 driver.close(&open.file, context);
-                context.log("close", &[], "");
+                // The program still has the file that stands for the node.
+                if driver.host_file().is_none() {
+                    context.log("close", &[], "");
+                }
             });
         }
     }
@@ -156,9 +162,9 @@ impl Kernel {
 
     /// Runs a call on a driver, and records what it changes.
     pub fn call<T>(&mut self, slot: usize, call: impl FnOnce(&mut dyn Driver, &mut Context) -> T) -> T {
-        let (slot, time) = (&mut self.slots[slot], self.time.now());
-        let (result, _) = slot.call(time, &mut self.log, call);
-        slot.record(time);
+        let time = self.time.now();
+        let (result, _) = slot::call(&mut self.slots, slot, time, &mut self.log, call);
+        self.slots[slot].record(time);
         result
     }
 
@@ -170,19 +176,21 @@ impl Kernel {
         call: impl FnOnce(&mut dyn Driver, &mut File, &mut Context) -> io::Result<T>,
     ) -> io::Result<T> {
         let open = self.files.get_mut(&fd).ok_or(errno(libc::EBADF))?;
-        let (slot, time) = (&mut self.slots[open.slot], self.time.now());
+        let (number, time) = (open.slot, self.time.now());
         if Some(open.access) == refused {
             return Err(errno(libc::EBADF));
         } else if open.is_unplugged {
             return Err(errno(libc::ENODEV));
-        } else if slot.condition.is_failing {
+        } else if self.slots[number].condition.is_failing {
             return Err(errno(libc::EIO));
         }
         let result;
-        (result, open.delay) = slot.call(time, &mut self.log, |driver, context| call(driver, &mut open.file, context));
+        (result, open.delay) = slot::call(&mut self.slots, number, time, &mut self.log, |driver, context| {
+            call(driver, &mut open.file, context)
+        });
         // Reads come by the thousand, and change no reading.
         if refused != Some(Access::Write) {
-            slot.record(time);
+            self.slots[number].record(time);
         }
         result
     }
@@ -233,7 +241,7 @@ impl Kernel {
         let slot = self.owner(&control).ok_or_else(|| match control {
             Control::Button(name) => format!("the {} has no switch or key {name}", self.kind),
             Control::Pointer => format!("the {} has no touch", self.kind),
-            Control::Setting(name) => format!("the {} has no {name}", self.kind),
+            Control::Setting(name) | Control::Bytes(name) => format!("the {} has no {name}", self.kind),
         })?;
         self.slots[slot].driver.check(input).map(|()| slot)
     }
@@ -247,8 +255,8 @@ impl Kernel {
 
     pub fn tick(&mut self) {
         let time = self.time.now();
-        for slot in &mut self.slots {
-            slot.tick(time, &mut self.log);
+        for number in 0..self.slots.len() {
+            slot::tick(&mut self.slots, number, time, &mut self.log);
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Traffic;
-use super::driver::{Change, Context, Control, Driver, Node};
+use super::driver::{Change, Context, Control, Driver, Node, Reading};
 use super::log::Log;
 
 /// How many changes of each reading are kept.
@@ -40,10 +40,31 @@ pub struct Activity {
     pub empty_files: usize,
 }
 
+/// One device of a kit, as a view needs it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Description {
+    /// Its name in scripts and in the log.
+    pub name: String,
+    /// Whether a view should show it. An optional device starts without this.
+    pub is_in_use: bool,
+    /// Whether a program has opened it, or reached it through another device.
+    pub was_used: bool,
+    /// Its files.
+    pub nodes: Vec<Node>,
+    /// What a person can see or hear of it now.
+    pub readings: Vec<Reading>,
+    /// What a person can do to it.
+    pub controls: Vec<Control>,
+}
+
 pub(super) struct Slot {
     pub name: Arc<str>,
     pub driver: Box<dyn Driver>,
     pub nodes: Vec<Node>,
+    /// Further paths, each with the index of its node.
+    pub aliases: Vec<(String, usize)>,
+    pub is_used: bool,
     pub controls: Vec<Control>,
     pub condition: Condition,
     pub traffic: Traffic,
@@ -53,9 +74,10 @@ pub(super) struct Slot {
 
 impl Slot {
     pub fn new(driver: Box<dyn Driver>, time: Duration) -> Self {
-        let (condition, traffic, activity, histories) = Default::default();
+        let (aliases, is_used, condition, traffic, activity, histories) = Default::default();
         let (name, nodes, controls) = (driver.name().into(), driver.nodes(), driver.controls());
-        let mut slot = Self { name, driver, nodes, controls, condition, traffic, activity, histories };
+        let mut slot =
+            Self { name, driver, nodes, aliases, is_used, controls, condition, traffic, activity, histories };
         slot.record(time);
         slot
     }
@@ -63,31 +85,25 @@ impl Slot {
     /// The nodes that exist now, each with its index.
     pub fn present_nodes(&self) -> impl Iterator<Item = (usize, Node)> {
         let Condition { lacks_node, is_failing, major, .. } = self.condition;
-        let present = self.nodes.iter().enumerate();
-        present.filter(move |(_, node)| !(lacks_node || is_failing && node.is_removable)).map(move |(index, node)| {
-            let numbers = node.numbers.map(|(usual, minor)| (major.unwrap_or(usual), minor));
-            (index, Node { numbers, ..node.clone() })
-        })
+        let own = self.nodes.iter().enumerate().map(|(index, node)| (index, node, &node.path));
+        let aliases = self.aliases.iter().filter_map(|(path, index)| Some((*index, self.nodes.get(*index)?, path)));
+        let all = own.chain(aliases);
+        all.filter(move |(_, node, _)| !(lacks_node || is_failing && node.is_removable)).map(
+            move |(index, node, path)| {
+                let numbers = node.numbers.map(|(usual, minor)| (major.unwrap_or(usual), minor));
+                (index, Node { numbers, path: path.clone(), ..*node })
+            },
+        )
     }
 
-    /// Runs a call on the driver, once that has caught up with the time. Also gives the call's delay.
-    pub fn call<T>(
-        &mut self,
-        time: Duration,
-        log: &mut Log,
-        call: impl FnOnce(&mut dyn Driver, &mut Context) -> T,
-    ) -> (T, Duration) {
-        self.tick(time, log);
-        let mut delay = Duration::ZERO;
-        let result = call(&mut *self.driver, &mut Context { device: &self.name, time, log, delay: &mut delay });
-        (result, delay)
-    }
-
-    pub fn tick(&mut self, time: Duration, log: &mut Log) {
-        if self.driver.tick_period().is_some() {
-            let mut delay = Duration::ZERO;
-            self.driver.tick(&mut Context { device: &self.name, time, log, delay: &mut delay });
-            self.record(time);
+    pub fn description(&self) -> Description {
+        Description {
+            name: self.name.to_string(),
+            is_in_use: self.is_used || !self.driver.is_optional(),
+            was_used: self.is_used,
+            nodes: self.nodes.clone(),
+            readings: self.driver.readings(),
+            controls: self.controls.clone(),
         }
     }
 
@@ -104,4 +120,37 @@ impl Slot {
             history.push_back(Change { time, value: reading.value });
         }
     }
+}
+
+/// Runs a call on one slot's driver, once that has caught up with the time. Also gives the call's delay.
+pub(super) fn call<T>(
+    slots: &mut [Slot],
+    number: usize,
+    time: Duration,
+    log: &mut Log,
+    call: impl FnOnce(&mut dyn Driver, &mut Context) -> T,
+) -> (T, Duration) {
+    tick(slots, number, time, log);
+    enter(slots, number, time, log, call)
+}
+
+pub(super) fn tick(slots: &mut [Slot], number: usize, time: Duration, log: &mut Log) {
+    if slots[number].driver.tick_period().is_some() {
+        enter(slots, number, time, log, |driver, context| driver.tick(context));
+        slots[number].record(time);
+    }
+}
+
+fn enter<T>(
+    slots: &mut [Slot],
+    number: usize,
+    time: Duration,
+    log: &mut Log,
+    call: impl FnOnce(&mut dyn Driver, &mut Context) -> T,
+) -> (T, Duration) {
+    let (before, rest) = slots.split_at_mut(number);
+    let (own, after) = rest.split_at_mut(1);
+    let (Slot { name, driver, .. }, mut delay) = (&mut own[0], Duration::ZERO);
+    let mut context = Context { device: name, time, log, delay: &mut delay, others: [before, after] };
+    (call(&mut **driver, &mut context), delay)
 }

@@ -8,7 +8,6 @@ use achro_devices::mock::driver::Argument;
 use nix::errno::Errno;
 
 use super::files::{OpenFile, errno, shared_path};
-use super::registers::Call;
 use super::status::{self, Layout};
 use super::thread::{Afterwards, Reply, Thread};
 use super::transfer::{self, Direction, Shape};
@@ -72,6 +71,14 @@ pub fn open(world: &World, thread: &mut Thread, path: &str, flags: i32) -> nix::
     files.sweep();
     let raw = world.kit.open(path, flags).map_err(errno)?;
     let access = (flags & libc::O_ACCMODE).min(libc::O_RDWR);
+    // The device may have started to change by itself.
+    if let Some(ticker) = world.ticker.get() {
+        ticker.unpark();
+    }
+    if let Some(file) = raw.host_file() {
+        let kept = flags & (libc::O_CLOEXEC | libc::O_NONBLOCK);
+        return open_ours(thread, &*file, access | kept | libc::O_NOCTTY).map(|fd| Reply::Return(fd as i64));
+    }
     let (file, other_end) = OpenFile::new(raw, access)?;
     let fd = open_ours(thread, &other_end, access | flags & (libc::O_CLOEXEC | libc::O_NONBLOCK | libc::O_APPEND))?;
     files.add(file)?;
@@ -166,13 +173,13 @@ fn control(thread: &mut Thread, file: &mut OpenFile) -> nix::Result<Reply> {
     }
     // qemu-arm translates the structures of the requests that it knows from the host's layout.
     file.raw.set_word_size(size_of::<c_long>());
-    let result = file.raw.ioctl(request, &mut Remote { thread, address }).map_err(errno)?;
-    match file.raw.delay() {
-        Duration::ZERO => Ok(Reply::Return(result as i64)),
-        delay => {
-            let time = thread.push_words(&[delay.as_secs(), delay.subsec_nanos().into()])?;
-            Ok(Reply::Instead(Call::new(libc::SYS_nanosleep, &[time]), Afterwards::Succeed))
-        }
+    let result = file.raw.ioctl(request, &mut Remote { thread, address }).map_err(errno);
+    file.show_readiness();
+    match (result, file.raw.delay()) {
+        (Err(Errno::EAGAIN), _) => transfer::wait_until_ready(thread, thread.call.arguments[0]),
+        (Err(errno), _) => Err(errno),
+        (Ok(result), Duration::ZERO) => Ok(Reply::Return(result as i64)),
+        (Ok(_), delay) => transfer::sleep(thread, delay, Afterwards::Succeed),
     }
 }
 

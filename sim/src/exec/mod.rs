@@ -50,6 +50,8 @@ use achro_devices::support::failure::{self, Failure, Result};
 use achro_devices::support::shown;
 use achro_devices::support::{Guard, keyboard};
 
+/// How often to look whether a device has started to change by itself. Opening one does not wait for this.
+const IDLE_TICK: std::time::Duration = std::time::Duration::from_millis(500);
 const MOST_WARNINGS: usize = 64;
 
 /// What the tracer and the front end share.
@@ -61,6 +63,8 @@ struct World {
     /// Set if achro has stopped the program before it ended by itself.
     stopped: OnceLock<()>,
     warnings: Mutex<BTreeSet<String>>,
+    /// The thread of `start_ticking`.
+    ticker: OnceLock<std::thread::Thread>,
 }
 
 impl World {
@@ -73,8 +77,8 @@ impl World {
             ))
         })?;
         kit.clock().follow_wall_clock();
-        let (files, family, stopped, warnings) = Default::default();
-        Ok(Self { kit: kit.clone(), tree, files, family, stopped, warnings })
+        let (files, family, stopped, warnings, ticker) = Default::default();
+        Ok(Self { kit: kit.clone(), tree, files, family, stopped, warnings, ticker })
     }
 
     fn warn_once(&self, message: String) {
@@ -137,18 +141,19 @@ pub fn run(kit: MockKit, options: &Options, job: &Job) -> Result<()> {
 
 /// Keeps up the devices that change without a call, for as long as the run lasts.
 fn start_ticking(world: &Arc<World>) {
-    let world = Arc::downgrade(world);
+    let weak = Arc::downgrade(world);
     let tick = move || {
-        let world = world.upgrade()?;
-        let period = world.kit.tick()?;
+        let world = weak.upgrade()?;
+        let period = world.kit.tick().unwrap_or(IDLE_TICK);
         lock(&world.files).show_readiness();
         Some(period)
     };
-    std::thread::spawn(move || {
+    let ticker = std::thread::spawn(move || {
         while let Some(period) = tick() {
-            std::thread::sleep(period);
+            std::thread::park_timeout(period);
         }
     });
+    world.ticker.get_or_init(|| ticker.thread().clone()).unpark();
 }
 
 /// None where nothing is shown or typed: then the program has achro's own streams.

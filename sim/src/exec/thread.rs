@@ -37,6 +37,10 @@ pub enum Afterwards {
     Succeed,
     /// The other call waits until the device has something to read. If it succeeds, the thread makes its own again.
     TryAgain,
+    /// The other call waits for room in a device's buffer. Then the thread makes its own again.
+    Repeat,
+    /// The other call waits while a device uses what it was given. Then the thread's own gives this result.
+    Give(i64),
 }
 
 /// A thread that is inside a call that was made `Instead`.
@@ -50,6 +54,8 @@ impl Detour {
         let (result, call) = (kernel::registers(id)?.result(), self.registers.call());
         match self.afterwards {
             Afterwards::Succeed => kernel::set_registers(id, self.registers.with_result(0), NO_CALL),
+            Afterwards::Give(result) => kernel::set_registers(id, self.registers.with_result(result), NO_CALL),
+            Afterwards::Repeat => kernel::set_registers(id, self.registers.rewound(&call), NO_CALL),
             Afterwards::TryAgain if result > 0 => kernel::set_registers(id, self.registers.rewound(&call), NO_CALL),
             // If a signal has come between, the kernel restarts the thread's own call or fails it, as usual.
             _ => kernel::set_registers(id, self.registers.with_result(result), call.number),

@@ -1,5 +1,7 @@
 //! Reading and writing a device.
 
+use std::time::Duration;
+
 use nix::errno::Errno;
 
 use super::files::{OpenFile, errno};
@@ -42,13 +44,23 @@ pub fn answer(thread: &mut Thread, file: &mut OpenFile, direction: Direction, sh
     if let Some(position) = earlier_position {
         file.raw.set_position(position);
     }
+    let delay = if direction == Direction::Write { file.raw.delay() } else { Duration::ZERO };
     match moved {
-        // Reading the pipe blocks, fails or is interrupted just as the device would.
-        Err(Errno::EAGAIN) => {
-            Ok(Reply::Instead(Call::new(libc::SYS_read, &[fd, thread.push(&[0])?, 1]), Afterwards::TryAgain))
-        }
+        Err(Errno::EAGAIN) if direction == Direction::Write => sleep(thread, delay, Afterwards::Repeat),
+        Err(Errno::EAGAIN) => wait_until_ready(thread, fd),
+        Ok(count) if count > 0 && !delay.is_zero() => sleep(thread, delay, Afterwards::Give(count as i64)),
         moved => Ok(Reply::Return(moved? as i64)),
     }
+}
+
+/// Reading the pipe blocks, fails or is interrupted just as the device would.
+pub fn wait_until_ready(thread: &mut Thread, fd: u64) -> nix::Result<Reply> {
+    Ok(Reply::Instead(Call::new(libc::SYS_read, &[fd, thread.push(&[0])?, 1]), Afterwards::TryAgain))
+}
+
+pub fn sleep(thread: &mut Thread, time: Duration, afterwards: Afterwards) -> nix::Result<Reply> {
+    let time = thread.push_words(&[time.as_secs(), time.subsec_nanos().into()])?;
+    Ok(Reply::Instead(Call::new(libc::SYS_nanosleep, &[time]), afterwards))
 }
 
 /// The addresses and lengths in an array of `iovec`.
@@ -82,6 +94,7 @@ fn write(thread: &Thread, file: &OpenFile, address: u64, length: usize) -> nix::
     let mapped = thread.read_some(address, &mut bytes)?;
     // An FPGA driver is judged by the length that was asked for, even if that runs out of the program's memory.
     let count = if file.raw.node().register_count.is_some() { length } else { mapped };
+    file.raw.set_writer(thread.id.as_raw() as u32);
     file.raw.write(&bytes[..count]).map_err(errno)
 }
 

@@ -1,20 +1,29 @@
 //! What a driver can reach while it answers a call.
 
+use std::fmt;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::errno;
+use super::{Reading, errno};
 use crate::mock::Severity;
 use crate::mock::log::{Entry, Log};
+use crate::mock::slot::Slot;
 
 /// The kernel around a driver.
-#[derive(Debug)]
 pub struct Context<'a> {
     pub(in crate::mock) device: &'a Arc<str>,
     pub(in crate::mock) time: Duration,
     pub(in crate::mock) log: &'a mut Log,
     pub(in crate::mock) delay: &'a mut Duration,
+    /// The kit's devices before this one, and those after it.
+    pub(in crate::mock) others: [&'a mut [Slot]; 2],
+}
+
+impl fmt::Debug for Context<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("device", self.device).field("time", &self.time).finish_non_exhaustive()
+    }
 }
 
 impl Context<'_> {
@@ -36,6 +45,30 @@ impl Context<'_> {
     /// Keeps a program under `exec` in this call for `time`, as a wait for the hardware would.
     pub fn delay(&mut self, time: Duration) {
         *self.delay = time;
+    }
+
+    /// A reading of another device; none while that device fails. It counts as a read of that device.
+    pub fn reading(&mut self, name: &str) -> Option<Reading> {
+        let time = self.time;
+        let slot = self.owner(name)?;
+        (slot.activity.reads, slot.activity.last_read) = (slot.activity.reads + 1, time);
+        slot.driver.readings().into_iter().find(|reading| reading.name == name)
+    }
+
+    /// Sets an output of another device, as a driver does that shares its pins.
+    pub fn set_reading(&mut self, name: &str, bytes: &[u8]) {
+        let time = self.time;
+        if let Some(slot) = self.owner(name) {
+            slot.driver.set_reading(bytes);
+            slot.record(time);
+        }
+    }
+
+    fn owner(&mut self, reading: &str) -> Option<&mut Slot> {
+        let mut others = self.others.iter_mut().flat_map(|slots| slots.iter_mut());
+        let slot = others.find(|slot| slot.histories.contains_key(reading) && !slot.condition.is_failing)?;
+        slot.is_used = true;
+        Some(slot)
     }
 }
 

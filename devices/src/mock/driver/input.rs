@@ -12,6 +12,8 @@ pub enum Control {
     Pointer,
     /// A value that stays as it is set, by its name in scripts.
     Setting(String),
+    /// Something that takes bytes, such as the far end of a serial port, or a camera's picture.
+    Bytes(String),
 }
 
 /// One thing that a person does.
@@ -30,6 +32,8 @@ pub enum Input {
     Lift,
     /// Gives the setting with the first name the value in the second, as a script writes it.
     Set(String, String),
+    /// Gives bytes to the control with this name.
+    Bytes(String, Vec<u8>),
 }
 
 impl Input {
@@ -39,6 +43,7 @@ impl Input {
             Self::Hold(name) | Self::Release(name) => Control::Button(name.clone()),
             Self::Touch(_) | Self::InexactTouch(_) | Self::Lift => Control::Pointer,
             Self::Set(name, _) => Control::Setting(name.clone()),
+            Self::Bytes(name, _) => Control::Bytes(name.clone()),
         }
     }
 }

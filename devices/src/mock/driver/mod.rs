@@ -46,9 +46,11 @@ mod memory;
 mod node;
 mod raw_file;
 mod reading;
+mod samples;
 
 use std::any::Any;
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use context::{Argument, Context, Direct};
@@ -58,10 +60,11 @@ pub use memory::{Mapping, SharedMemory};
 pub use node::{File, Node};
 pub use raw_file::RawFile;
 pub use reading::{Change, Form, Reading};
+pub use samples::Samples;
 
 pub use super::clock::Clock;
 pub use super::log::Entry;
-pub use super::slot::Activity;
+pub use super::slot::{Activity, Description};
 
 /// The error that a kernel driver would return, such as `errno(libc::EINVAL)`.
 pub fn errno(number: i32) -> io::Error {
@@ -84,6 +87,12 @@ pub trait Driver: Any + Send {
         Ok(())
     }
 
+    /// A file of this machine that a program under `exec` gets in place of the node, such as a terminal. No call on it
+    /// comes to the driver.
+    fn host_file(&self) -> Option<Arc<std::fs::File>> {
+        None
+    }
+
     /// The last descriptor of a file is closed.
     fn close(&mut self, file: &File, context: &mut Context) {}
 
@@ -92,7 +101,8 @@ pub trait Driver: Any + Send {
         Err(errno(libc::EINVAL))
     }
 
-    /// Gives the count of bytes that it took.
+    /// Gives the count of bytes that it took. With no room, fail with EAGAIN after a [`Context::delay`]. A program under
+    /// `exec` then waits that long, and writes again.
     fn write(&mut self, file: &mut File, bytes: &[u8], context: &mut Context) -> io::Result<usize> {
         Err(errno(libc::EINVAL))
     }
@@ -134,6 +144,19 @@ pub trait Driver: Any + Send {
     /// What a person can see or hear of the device now.
     fn readings(&self) -> Vec<Reading> {
         Vec::new()
+    }
+
+    /// Takes the bytes of one of its readings from [`Context::set_reading`]. An output does so, and an input does not.
+    fn set_reading(&mut self, bytes: &[u8]) {}
+
+    /// Whether views leave the device out until a program uses it.
+    fn is_optional(&self) -> bool {
+        false
+    }
+
+    /// If this device plays sound: what it has played from this frame on, as far as it still has it.
+    fn samples(&self, from: u64) -> Option<Samples> {
+        None
     }
 
     /// The screen, if this device is one.

@@ -55,6 +55,8 @@ pub struct File {
     pub position: usize,
     /// The size of the caller's `long`, on which the layout of some structures depends.
     pub word_size: usize,
+    /// Under `exec`, the id of the thread that last wrote to it.
+    pub writer: Option<u32>,
 }
 
 impl File {

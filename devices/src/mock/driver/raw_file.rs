@@ -1,6 +1,7 @@
 //! A device file with no adapter in between.
 
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Argument, Mapping, Node};
@@ -42,6 +43,13 @@ impl RawFile {
         &self.device
     }
 
+    /// See [`Driver::host_file`](super::Driver::host_file).
+    pub fn host_file(&self) -> Option<Arc<std::fs::File>> {
+        let mut kernel = self.kit.kernel();
+        let slot = kernel.open_file(self.fd).ok()?.slot;
+        kernel.slots[slot].driver.host_file()
+    }
+
     /// As `read`.
     pub fn read(&self, bytes: &mut [u8]) -> io::Result<usize> {
         self.kit.kernel().read(self.fd, bytes)
@@ -81,6 +89,13 @@ impl RawFile {
     pub fn set_position(&self, position: usize) {
         if let Ok(open) = self.kit.kernel().open_file(self.fd) {
             open.file.position = position;
+        }
+    }
+
+    /// Says which thread makes the writes that follow.
+    pub fn set_writer(&self, id: u32) {
+        if let Ok(open) = self.kit.kernel().open_file(self.fd) {
+            open.file.writer = Some(id);
         }
     }
 

@@ -76,6 +76,25 @@ pub enum Form {
     Word,
     /// A name or a path. It matches a text that it contains.
     Name,
+    /// A sensor's number. A setting of the same name takes it.
+    Number {
+        /// The least that can be set.
+        lowest: i32,
+        /// The most that can be set.
+        highest: i32,
+        /// How many digits after the point count.
+        decimals: u8,
+        /// Such as `°C`. It may be empty.
+        unit: &'static str,
+    },
+    /// The number of the card at a reader, in hex, or `none`. A setting of the same name takes it.
+    Card,
+    /// A latitude and a longitude in degrees, with a space between. A setting of the same name takes them.
+    Position,
+    /// The name of what a camera sees. A setting of the same name takes a path, and a control the bytes of a file.
+    Picture,
+    /// What is attached to a serial port, or `nothing`. A control of the same name takes bytes for the program.
+    Port,
 }
 
 /// A reading took this value at this time.

@@ -145,6 +145,14 @@ impl<P: Part> Driver for Fpga<P> {
         let _ = P::apply(input, &mut self.registers);
     }
 
+    fn set_reading(&mut self, bytes: &[u8]) {
+        if Self::facts().writable {
+            for (index, (register, &byte)) in self.registers.iter_mut().zip(bytes).enumerate() {
+                *register = P::store(index, byte);
+            }
+        }
+    }
+
     fn readings(&self) -> Vec<Reading> {
         vec![P::reading(&self.registers)]
     }

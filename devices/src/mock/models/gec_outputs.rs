@@ -107,6 +107,10 @@ impl Driver for GecLeds {
         Ok(bytes.len())
     }
 
+    fn set_reading(&mut self, bytes: &[u8]) {
+        self.mask = bytes.first().map_or(self.mask, |mask| mask & ALL_LEDS);
+    }
+
     fn readings(&self) -> Vec<Reading> {
         vec![led_reading(LED_COUNT, self.mask)]
     }
@@ -163,6 +167,10 @@ impl Driver for GecBuzzer {
         self.is_on = request == abi::BEEP_ON;
         context.log("ioctl", &[], buzzer_reading(self.is_on).meaning);
         Ok(0)
+    }
+
+    fn set_reading(&mut self, bytes: &[u8]) {
+        self.is_on = bytes.iter().any(|&byte| byte != 0);
     }
 
     fn readings(&self) -> Vec<Reading> {

@@ -60,6 +60,11 @@ impl Driver for MappedLeds {
         Ok(Mapping { memory: self.bus.clone(), offset: 0 })
     }
 
+    fn set_reading(&mut self, bytes: &[u8]) {
+        self.leds.set_reading(bytes);
+        self.bus.write(LED_OFFSET, &self.leds.registers);
+    }
+
     fn readings(&self) -> Vec<Reading> {
         self.leds.readings()
     }
