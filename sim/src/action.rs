@@ -6,6 +6,7 @@ use achro_devices::draw::Point;
 use achro_devices::mock::driver::{Control, Input};
 
 use achro_devices::support::keyboard::Key;
+use nix::sys::signal::Signal;
 
 /// The longest time that one line of a script can spend.
 pub const LONGEST_WAIT_MS: u64 = 24 * 3600 * 1000;
@@ -25,6 +26,7 @@ pub enum Action {
     Send(String, Vec<u8>),
     Fail(String),
     Mend(String),
+    Signal(Signal),
 }
 
 /// Keys that a script must spell out. The first name of each is the one that is written.
@@ -66,7 +68,7 @@ impl Action {
             Self::Up => Input::Lift,
             Self::Set(name, value) => Input::Set(name.clone(), value.clone()),
             Self::Send(port, bytes) => Input::Bytes(port.clone(), bytes.clone()),
-            Self::Key(_) | Self::Fail(_) | Self::Mend(_) => return None,
+            Self::Key(_) | Self::Fail(_) | Self::Mend(_) | Self::Signal(_) => return None,
         })
     }
 
@@ -104,6 +106,7 @@ impl fmt::Display for Action {
             }
             Self::Fail(device) => write!(f, "fail {device}"),
             Self::Mend(device) => write!(f, "mend {device}"),
+            Self::Signal(signal) => write!(f, "signal {}", signal.as_str().trim_start_matches("SIG")),
         }
     }
 }

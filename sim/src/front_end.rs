@@ -8,6 +8,7 @@ use achro_devices::support::failure::{Failure, Result};
 use crossbeam_channel::{Receiver, Sender};
 
 use crate::harness::{Harness, Subject};
+use crate::history::History;
 use crate::live::{self, Request, View};
 use crate::options::Options;
 use crate::record::Recorder;
@@ -18,12 +19,13 @@ use crate::web;
 /// What drives a mock kit.
 pub struct FrontEnd {
     pub(crate) source: InputSource,
+    history: History,
     recorder: Option<Recorder>,
     pub(crate) requests: (Sender<Request>, Receiver<Request>),
 }
 
 pub(crate) enum InputSource {
-    Script(Script),
+    Script(Box<Script>),
     Live(Box<dyn View>),
 }
 
@@ -31,7 +33,10 @@ impl FrontEnd {
     /// Reads and checks all that it needs, before the program starts.
     pub fn open(options: &Options, kit: &MockKit) -> Result<Self> {
         let requests = crossbeam_channel::unbounded();
-        let script = options.script.as_deref().map(|path| Script::open(path, kit)).transpose()?;
+        let mut script = options.script.as_deref().map(|path| Script::open(path, kit)).transpose()?;
+        if let (Some(script), Some(folder)) = (&mut script, &options.results) {
+            script.report_to(folder)?;
+        }
         let in_browser = options.is_in_browser(kit);
         if options.is_game && script.is_none() && !in_browser && !has_terminal() {
             let kind = kit.kind();
@@ -41,15 +46,16 @@ impl FrontEnd {
         }
         let record = |recording| Recorder::create(recording, options.script.as_deref());
         let recorder = options.record.as_ref().map(record).transpose()?;
+        let history = History::start(kit, options)?;
         let source = match script {
-            Some(script) => InputSource::Script(script),
+            Some(script) => InputSource::Script(Box::new(script)),
             None if in_browser => InputSource::Live(Box::new(web::open(options, kit, requests.0.clone())?)),
             None if !options.needs_no_view && has_terminal() => {
                 InputSource::Live(Box::new(terminal::open(options, requests.0.clone())))
             }
             None => InputSource::Live(Box::new(live::Unseen)),
         };
-        Ok(Self { source, recorder, requests })
+        Ok(Self { source, history, recorder, requests })
     }
 
     /// Call this before the program starts: it sets the switches as a script's first lines do.
@@ -67,7 +73,7 @@ impl FrontEnd {
 
     /// Drives the kit until the script or the person is done, and then stops the program.
     pub fn drive(self, kit: MockKit, subject: Box<dyn Subject>) -> Result<()> {
-        let mut harness = Harness::new(kit, subject, self.recorder);
+        let mut harness = Harness::new(kit, subject, self.history, self.recorder);
         let driven = match self.source {
             InputSource::Script(script) => script.run(&mut harness, &self.requests.1),
             InputSource::Live(mut view) => live::run(&mut harness, &mut *view, &self.requests.1),

@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Input;
+use nix::sys::signal::Signal;
 use serde_json::Value;
 
 use super::action::Action;
+use super::history::History;
 use super::record::Recorder;
 use achro_devices::support::failure::{Result, tell};
 use achro_devices::support::keyboard::Key;
@@ -25,6 +27,9 @@ pub trait Subject: Send {
     fn spend(&mut self, time: Duration);
 
     fn key(&mut self, _key: Key) {}
+
+    /// One that is no process gets only INT, TERM and HUP.
+    fn signal(&mut self, _signal: Signal) {}
 
     fn typing(&mut self) -> Typing {
         Typing::Known(false)
@@ -67,28 +72,38 @@ pub trait Subject: Send {
 
 /// What a script can ask of a program that is a process of its own.
 pub trait Process {
-    /// Whether it has printed `text` so far. If not, the last of what it has printed.
-    fn has_printed(&mut self, text: &str) -> Result<(), String>;
+    /// How many bytes it has printed to standard output, and to standard error if that is apart.
+    fn printed_lengths(&mut self) -> Vec<usize>;
+
+    /// What is remembered of each stream after these lengths. A missing length is 0.
+    fn printed_since(&mut self, lengths: &[usize]) -> Vec<String>;
 
     /// Ends a line that it has left unfinished on standard output.
     fn end_line(&mut self);
 
     /// As a shell would give it, once it has ended.
     fn exit_status(&mut self) -> Option<u8>;
+
+    /// The number of the signal that has killed it.
+    fn fatal_signal(&mut self) -> Option<i32>;
+
+    /// The ids of its threads, and of its children's.
+    fn thread_ids(&mut self) -> Vec<i32>;
 }
 
 pub struct Harness {
     pub kit: MockKit,
     pub subject: Box<dyn Subject>,
+    pub history: History,
     recorder: Option<Recorder>,
     elapsed_ms: u64,
 }
 
 impl Harness {
     /// Returns once the program has started and waits for something.
-    pub fn new(kit: MockKit, mut subject: Box<dyn Subject>, recorder: Option<Recorder>) -> Self {
+    pub fn new(kit: MockKit, mut subject: Box<dyn Subject>, history: History, recorder: Option<Recorder>) -> Self {
         subject.spend(Duration::ZERO);
-        Self { kit, subject, recorder, elapsed_ms: 0 }
+        Self { kit, subject, history, recorder, elapsed_ms: 0 }
     }
 
     pub fn elapsed_ms(&self) -> u64 {
@@ -98,6 +113,7 @@ impl Harness {
     pub fn spend(&mut self, ms: u64) {
         self.elapsed_ms += ms;
         self.subject.spend(Duration::from_millis(ms));
+        self.history.flush_trace();
     }
 
     /// Does these at the same instant. What the kit has no device for is left out.
@@ -107,10 +123,12 @@ impl Harness {
             if let Some(recorder) = &mut self.recorder {
                 recorder.note(self.elapsed_ms, action);
             }
+            self.history.note_input(self.kit.now(), action);
             match action {
                 // C programs wait for both coordinates, and a real finger never repeats one exactly.
                 Action::Down(at) if self.subject.process().is_some() => inputs.push(Input::InexactTouch(*at)),
                 Action::Key(key) => self.subject.key(*key),
+                Action::Signal(signal) => self.subject.signal(*signal),
                 Action::Fail(device) => self.kit.set_failing(device, true),
                 Action::Mend(device) => self.kit.set_failing(device, false),
                 _ => inputs.extend(action.input()),
@@ -127,6 +145,6 @@ impl Harness {
             Some(recorder) => recorder.finish(self.elapsed_ms, self.subject.state()),
             None => Ok(()),
         };
-        self.subject.stop().and(recorded)
+        self.subject.stop().and(recorded).and(self.history.finish_trace())
     }
 }

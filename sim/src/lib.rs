@@ -24,12 +24,14 @@ mod action;
 pub mod exec;
 mod front_end;
 mod harness;
+mod history;
 mod in_process;
 mod live;
 mod options;
 mod panel_picture;
 mod picture;
 mod record;
+mod results;
 mod script;
 mod terminal;
 mod web;
@@ -44,4 +46,5 @@ pub mod host {
     pub use crate::harness::{Process, Subject, Typing};
     pub use crate::options::{Options, Recording};
     pub use crate::terminal::{has_terminal, restore_terminal};
+    pub use nix::sys::signal::Signal;
 }

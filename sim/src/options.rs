@@ -14,6 +14,10 @@ pub struct Options {
     /// Drives the kit from this file, with no view. `-` is standard input.
     pub script: Option<PathBuf>,
     pub record: Option<Recording>,
+    /// Gets each input and each change of a reading, as a line of JSON.
+    pub trace: Option<PathBuf>,
+    /// The private folder in which `achro test` awaits the verdicts of the script's checks.
+    pub results: Option<PathBuf>,
     /// What the page says is running.
     pub command: String,
     /// A game must be seen, and it blanks the kit when it ends.

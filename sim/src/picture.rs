@@ -3,8 +3,9 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use achro_devices::draw::{Color, Picture, Point, Size};
+use achro_devices::draw::{Canvas, Color, Picture, Point, RgbColor, Size};
 use achro_devices::mock::MockKit;
+use achro_devices::shapes::rect;
 use achro_devices::support::failure::{Failure, Result};
 use achro_devices::support::{read_limited, shown};
 
@@ -65,10 +66,38 @@ impl Expected {
         Ok(Self { size, colors: bytes.chunks_exact(samples).map(color).collect() })
     }
 
+    fn pixels(&self, corner: Point) -> impl Iterator<Item = (Point, Color)> {
+        let width = self.size.width as i32;
+        (0..).map(move |index| corner + Point::new(index % width, index / width)).zip(self.colors.iter().copied())
+    }
+
     /// The places where `actual` differs from this picture laid on it at `corner`.
     pub fn differences<'a>(&'a self, actual: &'a Picture, corner: Point) -> impl Iterator<Item = Point> + 'a {
-        let width = self.size.width as i32;
-        let places = (0..).map(move |index| corner + Point::new(index % width, index / width));
-        places.zip(&self.colors).filter(|&(at, &color)| actual.pixel(at) != Some(color)).map(|(at, _)| at)
+        self.pixels(corner).filter(|&(at, color)| actual.pixel(at) != Some(color)).map(|(at, _)| at)
+    }
+
+    /// Side by side: this picture, `actual`, and a dim copy of that with the differences in magenta.
+    pub fn draw_difference(&self, actual: &Picture, corner: Point) -> Picture {
+        const GAP: i32 = 16;
+        const TITLE: i32 = 32;
+        let (width, height) = (actual.size().width as i32, actual.size().height as i32);
+        let mut canvas = Canvas::new(Size::new((3 * width + 2 * GAP) as u32, (height + TITLE) as u32));
+        canvas.fill_all(Color::new(0x50, 0x50, 0x50));
+        let origin = |panel: i32| Point::new(panel * (width + GAP), TITLE);
+        for (title, panel) in ["expected", "actual", "difference"].into_iter().zip(0..) {
+            canvas.text_centered(title, origin(panel) + Point::new(width / 2, -TITLE / 2), 15, Color::WHITE);
+        }
+        canvas.picture(actual, origin(1));
+        canvas.picture(actual, origin(2));
+        canvas.shade(rect(origin(2).x, TITLE, width, height), Color::BLACK, &|_| 190);
+        let mut plot = |at: Point, color| canvas.fill(rect(at.x, at.y, 1, 1), color);
+        for (at, color) in self.pixels(corner) {
+            let Some(shown) = actual.pixel(at) else { continue };
+            plot(origin(0) + at, color);
+            if shown != color {
+                plot(origin(2) + at, Color::MAGENTA);
+            }
+        }
+        canvas.to_picture()
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use achro_devices::mock::MockKit;
 use achro_devices::support::Guard;
-use achro_sim::host::{FrontEnd, Subject, Typing, restore_terminal};
+use achro_sim::host::{FrontEnd, Signal, Subject, Typing, restore_terminal};
 use serde_json::Value;
 
 use super::{Key, Message, Options, Outbox, Program, Purpose, Session, mock_options};
@@ -57,6 +57,10 @@ impl Subject for OwnCommand {
 
     fn key(&mut self, key: Key) {
         self.outbox.send(Message::Key(key));
+    }
+
+    fn signal(&mut self, _: Signal) {
+        self.outbox.send(Message::Quit);
     }
 
     fn typing(&mut self) -> Typing {

@@ -19,7 +19,7 @@ pub fn kit(options: &Options) -> Result<MockKit> {
         }
         None => {
             return usage(
-                "--script, --record, --web, --touch and --screen need a mock kit. Add --mock achro-em or --mock gec6818.",
+                "--script, --record, --trace, --web, --touch and --screen need a mock kit. Add --mock achro-em or --mock gec6818.",
             );
         }
         Some(_) if options.script.is_some() && options.web.is_some() => {
@@ -65,6 +65,8 @@ pub fn front_end(options: &Options, purpose: Purpose, seed: u64) -> host::Option
         prefers_browser: false,
         script: options.script.clone(),
         record,
+        trace: options.trace.clone(),
+        results: options.results.clone(),
         command: format!("achro {}", arguments.join(" ")),
         is_game: purpose == Purpose::Game,
         takes_keys: purpose.takes_keys(),

@@ -44,6 +44,15 @@ pub struct Options {
     #[arg(long, global = true, value_name = "FILE", hide = NO_SIM)]
     pub record: Option<PathBuf>,
 
+    /// Write each input of the mock run and each change of a device, as lines of JSON
+    #[arg(long, global = true, value_name = "FILE", hide = NO_SIM)]
+    pub trace: Option<PathBuf>,
+
+    /// How `achro test` gets the verdicts of one script.
+    #[cfg(feature = "sim")]
+    #[arg(long, global = true, value_name = "DIR", hide = true, requires = "script")]
+    pub results: Option<PathBuf>,
+
     /// Start a new game that is the same on every machine
     #[arg(long, global = true, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
@@ -78,6 +87,7 @@ impl Options {
             || self.touch.is_some()
             || self.screen.is_some()
             || self.web.is_some()
+            || self.trace.is_some()
             || self.is_replayable()
     }
 

@@ -17,8 +17,8 @@ fn replay_command(mut arguments: impl Iterator<Item = String>, seed: u64, script
     while let Some(argument) = arguments.next() {
         match argument.split_once('=').map_or((&*argument, false), |(name, _)| (name, true)) {
             ("--", false) => program.extend([argument].into_iter().chain(arguments.by_ref())),
-            ("--record" | "--script" | "--seed", false) => drop(arguments.next()),
-            ("--record" | "--script" | "--seed" | "--web", _) => {}
+            ("--record" | "--trace" | "--script" | "--seed", false) => drop(arguments.next()),
+            ("--record" | "--trace" | "--script" | "--seed" | "--web", _) => {}
             _ => words.push(argument),
         }
     }

@@ -3,6 +3,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod history;
 mod in_process;
 mod kits;
 mod script;

@@ -1,6 +1,7 @@
 //! A kit as a list of devices, for code that knows none of them by name.
 
 use std::any::Any;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::driver::{Activity, Change, Control, Description, Display, Driver, Entry, Input, Node, Reading, Samples};
@@ -126,6 +127,21 @@ impl MockKit {
         kernel.tick();
         let Some(history) = kernel.slots.iter().find_map(|slot| slot.histories.get(reading)) else { return Vec::new() };
         history.range(history.partition_point(|change| change.time < time).saturating_sub(1)..).cloned().collect()
+    }
+
+    /// Gives `observer` the name and value of each reading now, and then every change, however many come.
+    ///
+    /// Add the kit's drivers first. The observer runs inside the call that makes the change, so it must not use the kit.
+    pub fn observe(&self, observer: impl Fn(&str, &Change) + Send + Sync + 'static) {
+        let observer = Arc::new(observer);
+        for slot in &mut self.kernel().slots {
+            for (name, history) in &slot.histories {
+                if let Some(latest) = history.back() {
+                    observer(name, latest);
+                }
+            }
+            slot.observers.push(observer.clone());
+        }
     }
 
     /// The screen, if the kit has one.

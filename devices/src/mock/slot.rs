@@ -11,6 +11,9 @@ use super::log::Log;
 /// How many changes of each reading are kept.
 const HISTORY: usize = 1024;
 
+/// Hears of each change, with the reading's name.
+pub(super) type Observer = Arc<dyn Fn(&str, &Change) + Send + Sync>;
+
 /// How well a device is set up.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Condition {
@@ -70,14 +73,26 @@ pub(super) struct Slot {
     pub traffic: Traffic,
     pub activity: Activity,
     pub histories: BTreeMap<String, VecDeque<Change>>,
+    pub observers: Vec<Observer>,
 }
 
 impl Slot {
     pub fn new(driver: Box<dyn Driver>, time: Duration) -> Self {
-        let (aliases, is_used, condition, traffic, activity, histories) = Default::default();
+        let (aliases, is_used, condition, traffic, activity, histories, observers) = Default::default();
         let (name, nodes, controls) = (driver.name().into(), driver.nodes(), driver.controls());
-        let mut slot =
-            Self { name, driver, nodes, aliases, is_used, controls, condition, traffic, activity, histories };
+        let mut slot = Self {
+            name,
+            driver,
+            nodes,
+            aliases,
+            is_used,
+            controls,
+            condition,
+            traffic,
+            activity,
+            histories,
+            observers,
+        };
         slot.record(time);
         slot
     }
@@ -110,14 +125,18 @@ impl Slot {
     /// Adds each reading that has changed to its history.
     pub fn record(&mut self, time: Duration) {
         for reading in self.driver.readings() {
-            let history = self.histories.entry(reading.name).or_default();
+            let history = self.histories.entry(reading.name.clone()).or_default();
             if history.back().is_some_and(|last| last.value == reading.value) {
                 continue;
             }
             if history.len() == HISTORY {
                 history.pop_front();
             }
-            history.push_back(Change { time, value: reading.value });
+            let change = Change { time, value: reading.value };
+            for observer in &self.observers {
+                observer(&reading.name, &change);
+            }
+            history.push_back(change);
         }
     }
 }

@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -19,7 +20,8 @@ use achro_devices::support::keyboard::Key;
 
 /// `expect output` sees at least this much of the latest output.
 const REMEMBERED: usize = 1 << 20;
-const QUOTED: usize = 60;
+/// How long output that is on its way is waited for, before the output so far is measured.
+const CATCH_UP: Duration = Duration::from_millis(20);
 
 /// One of achro's own outputs, which it shares with the program.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,12 +52,19 @@ impl Stream {
     }
 }
 
+#[derive(Default)]
+struct Printed {
+    /// How many bytes came before these.
+    forgotten: usize,
+    bytes: Vec<u8>,
+}
+
 pub struct Console {
     master: File,
     /// Kept open, so that the program may close its terminal and open it again.
     slave: OwnedFd,
     /// Standard output, and standard error if that is apart.
-    printed: Vec<Arc<Mutex<Vec<u8>>>>,
+    printed: Vec<Arc<Mutex<Printed>>>,
     copiers: Vec<JoinHandle<()>>,
 }
 
@@ -98,7 +107,7 @@ impl Console {
     }
 
     fn copy(&mut self, mut from: File, to: Stream, on_closed: impl Fn() + Send + 'static) {
-        let printed = Arc::new(Mutex::new(Vec::new()));
+        let printed = Arc::new(Mutex::new(Printed::default()));
         self.printed.push(printed.clone());
         let (mut buffer, mut is_heard) = ([0; 1 << 16], true);
         self.copiers.push(std::thread::spawn(move || {
@@ -117,9 +126,10 @@ impl Console {
                 }
                 terminal::note_output(bytes);
                 let mut printed = lock(&printed);
-                printed.extend(bytes);
-                if printed.len() > 2 * REMEMBERED {
-                    printed.drain(..REMEMBERED);
+                printed.bytes.extend(bytes);
+                if printed.bytes.len() > 2 * REMEMBERED {
+                    printed.bytes.drain(..REMEMBERED);
+                    printed.forgotten += REMEMBERED;
                 }
             }
         }));
@@ -143,17 +153,27 @@ impl Console {
         let _ = (&self.master).write(text.as_bytes());
     }
 
-    /// If not, the last of the output.
-    pub fn has_printed(&self, text: &str) -> Result<(), String> {
-        let mut last = String::new();
-        for printed in &self.printed {
-            let printed = lock(printed);
-            if String::from_utf8_lossy(&printed).contains(text) {
-                return Ok(());
-            }
-            last += &String::from_utf8_lossy(&printed[printed.len().saturating_sub(QUOTED)..]);
+    /// Of each stream.
+    pub fn printed_lengths(&self) -> Vec<usize> {
+        let is_unread = || poll(&mut [PollFd::new(self.master.as_fd(), PollFlags::POLLIN)], PollTimeout::ZERO) == Ok(1);
+        let start = Instant::now();
+        while is_unread() && start.elapsed() < CATCH_UP {
+            std::thread::sleep(Duration::from_millis(1));
         }
-        Err(last)
+        self.printed
+            .iter()
+            .map(|printed| lock(printed))
+            .map(|printed| printed.forgotten + printed.bytes.len())
+            .collect()
+    }
+
+    pub fn printed_since(&self, lengths: &[usize]) -> Vec<String> {
+        let since = |(index, printed): (usize, &Arc<Mutex<Printed>>)| {
+            let printed = lock(printed);
+            let start = lengths.get(index).map_or(0, |length| length.saturating_sub(printed.forgotten));
+            String::from_utf8_lossy(&printed.bytes[start..]).into_owned()
+        };
+        self.printed.iter().enumerate().map(since).collect()
     }
 
     /// Passes on the rest of the output, once the program is gone.

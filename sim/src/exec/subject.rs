@@ -128,6 +128,10 @@ impl Subject for Running {
         }
     }
 
+    fn signal(&mut self, signal: Signal) {
+        self.world.family.signal(signal);
+    }
+
     fn typing(&mut self) -> Typing {
         Typing::Guessed(self.wants_text)
     }
@@ -152,7 +156,11 @@ impl Subject for Running {
         }
         files.show_readiness();
         drop(files);
-        if self.is_scripted && matches!(actions.last(), Some(Action::Release(_) | Action::Up | Action::Key(Key::Enter)))
+        if self.is_scripted
+            && matches!(
+                actions.last(),
+                Some(Action::Release(_) | Action::Up | Action::Key(Key::Enter) | Action::Signal(_))
+            )
         {
             self.settle(REACTION);
         }
@@ -195,8 +203,20 @@ impl Subject for Running {
 }
 
 impl Process for Running {
-    fn has_printed(&mut self, text: &str) -> Result<(), String> {
-        self.console.as_ref().map_or(Err(String::new()), |console| console.has_printed(text))
+    fn printed_lengths(&mut self) -> Vec<usize> {
+        self.console.as_ref().map(Console::printed_lengths).unwrap_or_default()
+    }
+
+    fn printed_since(&mut self, lengths: &[usize]) -> Vec<String> {
+        self.console.as_ref().map(|console| console.printed_since(lengths)).unwrap_or_default()
+    }
+
+    fn fatal_signal(&mut self) -> Option<i32> {
+        if let Ending::Killed(number) = self.world.family.ending()? { Some(number) } else { None }
+    }
+
+    fn thread_ids(&mut self) -> Vec<i32> {
+        self.world.family.threads().into_keys().map(|id| id.as_raw()).collect()
     }
 
     fn end_line(&mut self) {

@@ -1,21 +1,29 @@
 //! `--script`: a mock kit driven by lines of text.
 
 mod expect;
+mod expectation;
+mod explain;
+mod files;
+mod judge;
+mod load;
 mod names;
 mod parse;
+mod periods;
 mod runner;
 mod source;
 mod unread;
 mod value;
 mod words;
 
-use std::collections::VecDeque;
-use std::path::Path;
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
 
 use achro_devices::mock::MockKit;
 use achro_devices::support::failure::{Failure, Result};
 use achro_devices::support::shown;
 use crossbeam_channel::Receiver;
+use expectation::{Expect, Target};
+use judge::Judge;
 use names::Names;
 use parse::Step;
 use runner::Runner;
@@ -25,77 +33,114 @@ use unread::UnreadInputs;
 use crate::action::Action;
 use crate::harness::Harness;
 use crate::live::Request;
+use crate::results::Points;
 
 /// No kit has so many switches and settings.
 const MOST_PRESETS: usize = 256;
+const MOST_CHECKS: usize = 1000;
 
 pub struct Script {
+    path: PathBuf,
     name: String,
     /// Whether it may use the keyboard.
     pub types: bool,
+    /// The name and the points of each `check` of a file.
+    pub checks: Vec<(String, Points)>,
+    expected_exits: BTreeSet<u8>,
     source: Source,
     /// The lines that `preset` has looked at. They are still to be obeyed.
     ahead: VecDeque<Line>,
     unread: UnreadInputs,
+    judge: Option<Judge>,
 }
 
 impl Script {
     /// A file is checked whole before anything runs. Standard input is obeyed line by line.
     pub fn open(path: &Path, kit: &MockKit) -> Result<Self> {
-        let (names, ahead, unread) = (Names::of(kit), VecDeque::new(), UnreadInputs::default());
-        if path == Path::new("-") {
-            return Ok(Self {
-                name: "standard input".into(),
-                types: true,
-                source: Source::standard_input(names),
-                ahead,
-                unread,
-            });
+        let is_piped = path == Path::new("-");
+        let (name, source) = match is_piped {
+            true => ("standard input".into(), Source::standard_input(Names::of(kit))),
+            false => (shown(path), Source::file(path, Names::of(kit))?),
+        };
+        let (checks, expected_exits, ahead, unread, judge) = Default::default();
+        let mut script =
+            Self { path: path.into(), name, types: is_piped, checks, expected_exits, source, ahead, unread, judge };
+        if !is_piped {
+            script.survey()?;
         }
-        let mut script = Self { name: shown(path), types: false, source: Source::file(path, names)?, ahead, unread };
-        while let Some((number, step)) = script.source.ready_line() {
-            script.types |= match step.map_err(|problem| at_line(&script.name, number, Failure::usage(problem)))? {
-                Step::Act(actions) => matches!(actions[..], [Action::Key(_)]),
-                step => matches!(step, Step::Type(_)),
-            };
-        }
-        script.source.rewind();
         Ok(script)
+    }
+
+    fn survey(&mut self) -> Result<()> {
+        self.source.does_repeat = false;
+        while let Some(line) = self.source.ready_line() {
+            let refuse = |problem| at_line(&self.name, line.number, Failure::usage(problem));
+            match line.step.map_err(refuse)? {
+                Step::Act(actions) => self.types |= matches!(actions[..], [Action::Key(_)]),
+                Step::Type(_) => self.types = true,
+                Step::Check(..) if self.checks.len() == MOST_CHECKS => {
+                    return Err(refuse(format!("the script has over {MOST_CHECKS} checks. Split it.")));
+                }
+                Step::Check(name, points) => self.checks.push((name, points)),
+                Step::Expect(Expect { target: Target::Exit(status), .. }) => _ = self.expected_exits.insert(status),
+                _ => {}
+            }
+        }
+        self.source.does_repeat = true;
+        self.source.rewind();
+        Ok(())
+    }
+
+    /// Makes it run as `achro test` needs, which awaits each check's verdict in `folder`.
+    pub fn report_to(&mut self, folder: &Path) -> Result<()> {
+        let judge = Judge::open(folder, &self.path, self.expected_exits.clone())?;
+        self.name.clone_from(&judge.rules.script_name);
+        self.judge = Some(judge);
+        Ok(())
     }
 
     /// Sets the switches as the script's first lines do, for a program that reads them as it starts.
     pub fn preset(&mut self, kit: &MockKit) {
+        // An event from before the start would be lost, and the line itself would then change nothing.
+        let is_state = |action: &Action| {
+            matches!(action, Action::Set(..) | Action::Hold(_))
+                && action.control().is_some_and(|control| !kit.activity(&control).has_queue)
+        };
         while self.ahead.len() < MOST_PRESETS
-            && let Some(line) = self.source.ready_line()
+            && let Some(mut line) = self.source.ready_line()
         {
-            self.ahead.push_back(line);
-            let Some((number, Ok(Step::Act(actions)))) = self.ahead.back() else { return };
-            // An event from before the start would be lost, and the line itself would then change nothing.
-            let is_state = |action: &Action| {
-                matches!(action, Action::Set(..) | Action::Hold(_))
-                    && action.control().is_some_and(|control| !kit.activity(&control).has_queue)
-            };
-            if !actions.iter().all(is_state) {
-                return;
+            match &line.step {
+                Ok(Step::Act(actions)) if actions.iter().all(is_state) => {
+                    self.unread.watch(line.number, actions, kit);
+                    let _ = kit.input_together(&actions.iter().filter_map(Action::input).collect::<Vec<_>>());
+                }
+                Ok(Step::Check(..)) => {}
+                _ => return self.ahead.push_back(line),
             }
-            self.unread.watch(*number, actions, kit);
-            let _ = kit.input_together(&actions.iter().filter_map(Action::input).collect::<Vec<_>>());
+            line.is_preset = true;
+            self.ahead.push_back(line);
         }
     }
 
     /// Any request stops the script: the only one that can come is to quit.
     pub fn run(mut self, harness: &mut Harness, quit: &Receiver<Request>) -> Result<()> {
-        let mut runner = Runner::new(harness, quit, &self.name, matches!(self.source, Source::Pipe(_)), self.unread);
+        let mut runner = Runner::new(harness, quit, &self.name, self.source.is_piped(), self.unread);
+        if let Some(judge) = &mut self.judge {
+            judge.equip(&mut runner);
+        }
         let mut outcome = Ok(());
         while outcome.is_ok()
             && !runner.harness.subject.has_failed()
-            && let Some((number, step)) = self.ahead.pop_front().or_else(|| self.source.next_line(quit))
+            && let Some(line) = self.ahead.pop_front().or_else(|| self.source.next_line(quit))
         {
-            let obeyed = step.map_err(Failure::usage).and_then(|step| runner.obey(number, step));
-            outcome = obeyed.map_err(|failure| at_line(&self.name, number, failure));
+            outcome = match &mut self.judge {
+                Some(judge) => judge.obey(&mut runner, line),
+                None => runner.obey(line),
+            };
+            self.source.does_repeat = !self.judge.as_ref().is_some_and(Judge::is_skipping);
         }
         runner.warn_of_unread_inputs(true);
-        outcome
+        outcome.and_then(|()| self.judge.map_or(Ok(()), |mut judge| judge.finish(&mut runner)))
     }
 }
 

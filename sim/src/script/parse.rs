@@ -3,16 +3,20 @@
 use std::path::PathBuf;
 
 use achro_devices::draw::Point;
-use achro_devices::support::printable;
+use achro_devices::support::{parse_number, printable};
+use nix::sys::signal::Signal;
 
+use super::expectation::{Expect, Probe};
 use super::names::Names;
-use super::value::{CLAUSES, Wanted};
 use super::words::{Parsed, Words, plain};
 use crate::action::{Action, key_named};
+use crate::results::Points;
 
 const PRESS_MS: u64 = 80;
-const COMMANDS: &str =
-    "wait, press, hold, release, tap, down, move, up, key, type, dip, set, fail, mend, print, expect, screenshot";
+const SWIPE_MS: u64 = 300;
+const LONGEST_NAME: usize = 200;
+const COMMANDS: &str = "wait, press, hold, release, tap, swipe, down, move, up, key, type, dip, set, fail, mend, \
+    signal, print, expect, screenshot, repeat, end, check";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
@@ -30,25 +34,22 @@ pub enum Step {
     PrintTraffic,
     PrintState,
     Screenshot(PathBuf),
-    Expect {
-        what: Expectation,
-        within_ms: Option<u64>,
+    Expect(Expect),
+    Swipe {
+        from: Point,
+        to: Point,
+        ms: u64,
     },
+    Repeat(u32),
+    End,
+    Check(String, Points),
 }
 
-/// Something on the kit that has a value.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Probe {
-    Reading(String),
-    Pixel(Point),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Expectation {
-    Value(Probe, Wanted),
-    Screen(PathBuf, Option<Point>),
-    Output(String),
-    Exit(u8),
+impl Step {
+    /// Whether it acts on the kit or the program. Expectations look back as far as the last such line.
+    pub fn is_input(&self) -> bool {
+        matches!(self, Self::Act(_) | Self::Type(_) | Self::Brief { .. } | Self::Swipe { .. })
+    }
 }
 
 /// None for a line with nothing but space and a comment.
@@ -62,13 +63,13 @@ pub fn parse(line: &str, names: &Names) -> Parsed<Option<Step>> {
         "press" => {
             let buttons = buttons(&mut words, names)?;
             let (start, end) = (each(&buttons, Action::Hold), each(&buttons, Action::Release));
-            Step::Brief { start, ms: press_time(&mut words)?, end }
+            Step::Brief { start, ms: time_or(&mut words, PRESS_MS)?, end }
         }
         "hold" => Step::Act(each(&buttons(&mut words, names)?, Action::Hold)),
         "release" => Step::Act(each(&buttons(&mut words, names)?, Action::Release)),
         "tap" => {
             let start = one(Action::Down(words.point()?))?;
-            Step::Brief { start, ms: press_time(&mut words)?, end: vec![Action::Up] }
+            Step::Brief { start, ms: time_or(&mut words, PRESS_MS)?, end: vec![Action::Up] }
         }
         "down" => Step::Act(one(Action::Down(words.point()?))?),
         "move" => Step::Act(one(Action::Move(words.point()?))?),
@@ -82,21 +83,28 @@ pub fn parse(line: &str, names: &Names) -> Parsed<Option<Step>> {
         "print" => match &*plain(&words.text("what to print: a device, traffic or state")?) {
             "traffic" => Step::PrintTraffic,
             "state" => Step::PrintState,
-            "pixel" => Step::Print(pixel(&mut words, names)?),
+            "pixel" => Step::Print(Probe::parse_pixel(&mut words, names)?),
             name => Step::Print(Probe::Reading(names.reading(name, "pixel, traffic or state")?.name.clone())),
         },
         "screenshot" => Step::Screenshot(words.text("a PNG file's name")?.into()),
-        "expect" => {
-            let what = expectation(&mut words, names)?;
-            Step::Expect { what, within_ms: words.keyword("within").then(|| words.time()).transpose()? }
+        "expect" => Step::Expect(Expect::parse(&mut words, names)?),
+        "swipe" => {
+            let (from, to) = (words.point()?, words.point()?);
+            one(Action::Down(from))?;
+            one(Action::Move(to))?;
+            Step::Swipe { from, to, ms: time_or(&mut words, SWIPE_MS)? }
         }
+        "signal" => Step::Act(vec![signal(&mut words)?]),
+        "repeat" => Step::Repeat(words.number("a count from 1 to 1000000", 1..=1_000_000)? as u32),
+        "end" => Step::End,
+        "check" => check(&mut words)?,
         _ => return Err(format!("there is no command \"{}\". Use one of: {COMMANDS}.", printable(&command))),
     };
     words.end().map(|()| Some(step))
 }
 
-fn press_time(words: &mut Words) -> Parsed<u64> {
-    if words.has_more_before(&[]) { words.time() } else { Ok(PRESS_MS) }
+fn time_or(words: &mut Words, usual_ms: u64) -> Parsed<u64> {
+    if words.has_more_before(&[]) { words.time() } else { Ok(usual_ms) }
 }
 
 fn buttons(words: &mut Words, names: &Names) -> Parsed<Vec<String>> {
@@ -113,25 +121,28 @@ fn setting(name: &str, words: &mut Words, names: &Names) -> Parsed<Step> {
     Ok(Step::Act(vec![names.setting(name, words.several("the value to set", &[])?.join(" "))?]))
 }
 
-fn pixel(words: &mut Words, names: &Names) -> Parsed<Probe> {
-    names.require_screen()?;
-    words.point().map(Probe::Pixel)
+fn signal(words: &mut Words) -> Parsed<Action> {
+    const SIGNALS: &str = "a signal, such as INT, TERM or USR1";
+    let word = words.text(SIGNALS)?;
+    let signal = match parse_number(&word) {
+        Some(number) => i32::try_from(number).ok().and_then(|number| Signal::try_from(number).ok()),
+        None => format!("SIG{}", plain(&word).trim_start_matches("sig").to_ascii_uppercase()).parse().ok(),
+    };
+    signal.map(Action::Signal).ok_or_else(|| format!("\"{}\" is not {SIGNALS}.", printable(&word)))
 }
 
-fn expectation(words: &mut Words, names: &Names) -> Parsed<Expectation> {
-    Ok(match &*plain(&words.text("what to expect: a device, pixel, screen, output or exit")?) {
-        "output" => Expectation::Output(words.text("a text in quotes")?),
-        "exit" => Expectation::Exit(words.number("an exit status from 0 to 255", 0..=255)? as u8),
-        "screen" => {
-            let path = words.text("a PNG file's name")?.into();
-            Expectation::Screen(path, words.has_more_before(CLAUSES).then(|| words.point()).transpose()?)
-        }
-        "pixel" => Expectation::Value(pixel(words, names)?, Wanted::parse_color(words)?),
-        name => {
-            let reading = names.reading(name, "pixel, screen, output or exit")?;
-            Expectation::Value(Probe::Reading(reading.name.clone()), Wanted::parse(words, reading, names)?)
-        }
-    })
+fn check(words: &mut Words) -> Parsed<Step> {
+    let name = words.text("the check's name in quotes")?;
+    if name.trim().is_empty() || name.chars().count() > LONGEST_NAME {
+        return Err(format!("a check's name has 1 to {LONGEST_NAME} characters."));
+    }
+    let points = words.next().map_or(Ok(Points::ONE), |word| {
+        Points::parse(&plain(&word)).ok_or_else(|| {
+            let remedy = "Put a name with spaces in quotes";
+            format!("\"{}\" is not a number of points up to 10000, such as 2 or 0.5. {remedy}.", printable(&word))
+        })
+    })?;
+    Ok(Step::Check(printable(name.trim()), points))
 }
 
 #[cfg(test)]
@@ -140,6 +151,8 @@ mod tests {
     use achro_devices::support::keyboard::Key;
     use proptest::prelude::*;
 
+    use super::super::expectation::{Target, Timing};
+    use super::super::value::Wanted;
     use super::*;
 
     fn parse(line: &str) -> Parsed<Option<Step>> {
@@ -149,7 +162,7 @@ mod tests {
 
     fn expected(line: &str) -> (Wanted, Option<u64>) {
         match parse(line) {
-            Ok(Some(Step::Expect { what: Expectation::Value(_, wanted), within_ms })) => (wanted, within_ms),
+            Ok(Some(Step::Expect(Expect { target: Target::Value(_, wanted), within_ms, .. }))) => (wanted, within_ms),
             other => panic!("{line}: {other:?}"),
         }
     }
@@ -219,12 +232,61 @@ mod tests {
             ("expect pixel 1 2 red", "RRGGBB"),
             ("dip 256", "0 to 255"),
             ("set lux 3", "has no lux"),
+            ("expect buzzer 01 times 2", "expect saw"),
+            ("expect saw buzzer 01 for 5", "lasting"),
+            ("expect saw buzzer 01 lasting 600..400", "400..600"),
+            ("expect never buzzer 01 within 5", "Use `for"),
+            ("expect saw pixel 1 2 ff0000", "no history"),
+            ("expect new lcd \"a\"", "expect saw"),
+            ("expect led 01 for 5 for 6", "twice"),
+            ("expect lcd line 0 is \"a\"", "1 to 2"),
+            ("expect lcd line 1 is \"seventeen letters\"", "at most 16"),
+            ("expect output matches \"(\"", "regular expression"),
+            ("signal NOPE", "INT, TERM"),
+            ("repeat 0", "from 1"),
+            ("check two words", "in quotes"),
         ] {
             assert!(parse(line).unwrap_err().contains(hint), "{line}");
         }
     }
 
+    #[test]
+    fn a_new_keyword_is_still_a_text_where_it_was_one() {
+        for word in ["line", "is", "matches", "for", "times", "lasting"] {
+            assert_eq!(expected(&format!("expect lcd {word}")), (Wanted::Containing(word.into()), None));
+            assert_eq!(expected(&format!("expect lcd {word} within 5")), (Wanted::Containing(word.into()), Some(5)));
+        }
+        assert_eq!(expected("expect lcd is \"for\" within 5"), (Wanted::Padded("for".into()), Some(5)));
+    }
+
     proptest! {
+        #[test]
+        fn no_mix_of_the_newer_words_panics(
+            line in r#"(swipe|signal|repeat|end|check|expect( (saw|never|new))? (lcd|led|output|exit|screen|pixel))( (line|is|matches|for|times|lasting|within|[0-9]{1,20}|[0-9]{0,3}\.\.?[0-9]{0,3}|"(?s:[(\[\\*{]|.){0,4}")){0,7}"#
+        ) {
+            prop_assert!(!parse(&line).is_err_and(|error| error.contains(char::is_control)));
+        }
+
+        #[test]
+        fn clauses_come_in_any_order(
+            (times, least, more, within) in (0..1000_u64, 0..9000_u64, 0..9000_u64, 0..9000_u64),
+            order in Just(vec![0, 1, 2]).prop_shuffle(),
+        ) {
+            let clauses = [format!("times {times}"), format!("lasting {least}..{}", least + more), format!("within {within}")];
+            let line = order.iter().fold("expect saw motor 1 0 a".to_owned(), |line, &index| line + " " + &clauses[index]);
+            let Ok(Some(Step::Expect(expect))) = parse(&line) else { panic!("{line}") };
+            prop_assert_eq!(expect.timing, Timing::Periods { times: Some(times), lasting: Some(least..=least + more) });
+            prop_assert_eq!(expect.within_ms, Some(within));
+        }
+
+        #[test]
+        fn a_line_is_its_own_text_and_no_longer_one(text in "[a-z0-9: ]{0,14}[a-z]", other in "[a-z ]{16}") {
+            let (wanted, _) = expected(&format!("expect lcd line 2 is \"{text}\""));
+            let shown = |text: &str| format!("{other}{text:16}");
+            prop_assert!(wanted.matches(&shown(&text)));
+            prop_assert!(!wanted.matches(&shown(&(text + "0"))));
+        }
+
         #[test]
         fn no_line_panics_or_puts_control_characters_in_its_error(
             line in r#"(wait|press|tap|key|type|dip|set|fail|print|expect( (dot|lcd|led|motor|keys|pixel|screen|exit))?|)( ?(within|0x|0b|vol|\+|[0-9]{1,22}|["\\#]|(?s:.){0,3})){0,5}"#

@@ -19,7 +19,6 @@ struct Press {
 #[derive(Default)]
 pub struct UnreadInputs {
     presses: Vec<Press>,
-    last_line: usize,
 }
 
 impl UnreadInputs {
@@ -29,7 +28,7 @@ impl UnreadInputs {
             let Some(control) = action.control() else { continue };
             let same = |press: &&mut Press| press.is_held && press.control == control;
             match action {
-                Action::Hold(_) | Action::Down(_) if self.presses.len() < MOST_WATCHED && line > self.last_line => {
+                Action::Hold(_) | Action::Down(_) if self.presses.len() < MOST_WATCHED => {
                     self.presses.push(Press { line, reads: kit.activity(&control).reads, control, is_held: true });
                 }
                 Action::Release(_) | Action::Up => {
@@ -38,7 +37,6 @@ impl UnreadInputs {
                 _ => {}
             }
         }
-        self.last_line = self.last_line.max(line);
     }
 
     /// The line and the kind of each input that can no longer be read. At the end, that is all that are unread.

@@ -1,27 +1,80 @@
 //! A reading's value as people write it, and how it is compared.
 
+use std::fmt;
+
 use achro_devices::DotFrame;
 use achro_devices::mock::driver::{Form, Reading};
 use achro_devices::support::printable;
+use regex_lite::{Regex, RegexBuilder};
 
 use super::names::Names;
 use super::words::{Parsed, Words, plain};
 
 /// The words that can follow a value.
-pub const CLAUSES: &[&str] = &["within"];
+pub const CLAUSES: &[&str] = &["within", "for", "times", "lasting"];
 const WHAT: &str = "the value to expect";
+const LONGEST_PATTERN: usize = 4096;
+
+#[derive(Debug, Clone)]
+pub struct Pattern(Regex);
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_str() == other.0.as_str()
+    }
+}
+
+impl Eq for Pattern {}
+
+impl Pattern {
+    fn parse(words: &mut Words) -> Parsed<Self> {
+        let text = words.text("a regular expression in quotes")?;
+        if text.len() > LONGEST_PATTERN {
+            return Err(format!("the pattern is over {LONGEST_PATTERN} bytes long. Use several shorter ones."));
+        }
+        RegexBuilder::new(&text).multi_line(true).crlf(true).build().map(Self).map_err(|error| {
+            let remedy = "Put \\ before a character such as ( or * to mean that character";
+            format!("\"{}\" is not a regular expression: {error}. {remedy}.", printable(&text))
+        })
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Wanted {
     /// In the form that `print` gives.
     Exactly(String),
     Containing(String),
+    /// This text, apart from spaces at its end.
+    Padded(String),
+    Matching(Pattern),
+    /// One line of a text display, counted from 1.
+    Line {
+        number: usize,
+        columns: usize,
+        wanted: Box<Wanted>,
+    },
+}
+
+impl fmt::Display for Wanted {
+    /// As a script writes it.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exactly(value) => write!(f, "{}", printable(value)),
+            Self::Containing(text) => write!(f, "\"{}\"", printable(text)),
+            Self::Padded(text) => write!(f, "is \"{}\"", printable(text)),
+            Self::Matching(pattern) => write!(f, "matches \"{}\"", printable(pattern.0.as_str())),
+            Self::Line { number, wanted, .. } => write!(f, "line {number} {wanted}"),
+        }
+    }
 }
 
 impl Wanted {
     pub fn parse(words: &mut Words, reading: &Reading, names: &Names) -> Parsed<Self> {
-        if matches!(reading.form, Form::Text(_) | Form::Name) {
-            return words.text(WHAT).map(Self::Containing);
+        match reading.form {
+            Form::Text(columns) => return Self::parse_display(words, reading, columns.max(1)),
+            Form::Name => return Self::parse_text(words, usize::MAX),
+            _ if words.keyword("matches") => return Pattern::parse(words).map(Self::Matching),
+            _ => _ = words.keyword("is"),
         }
         let parts: Vec<_> = words.several(WHAT, CLAUSES)?.iter().map(|part| plain(part)).collect();
         Ok(Self::Exactly(match &reading.form {
@@ -39,6 +92,36 @@ impl Wanted {
         }))
     }
 
+    fn parse_display(words: &mut Words, reading: &Reading, columns: usize) -> Parsed<Self> {
+        let length = reading.value.chars().count();
+        if !words.keyword_before_value("line", CLAUSES) {
+            return Self::parse_text(words, length);
+        }
+        let lines = length / columns;
+        let number = words.number(&format!("a line from 1 to {lines}"), 1..=lines as i64)? as usize;
+        Ok(Self::Line { number, columns, wanted: Box::new(Self::parse_text(words, columns)?) })
+    }
+
+    fn parse_text(words: &mut Words, room: usize) -> Parsed<Self> {
+        if !words.keyword_before_value("is", CLAUSES) {
+            return Self::parse_part(words);
+        }
+        match words.text(WHAT)?.trim_end_matches(' ') {
+            text if text.chars().count() > room => {
+                Err(format!("\"{}\" cannot fit. Use at most {room} characters.", printable(text)))
+            }
+            text => Ok(Self::Padded(text.into())),
+        }
+    }
+
+    /// A text or a pattern to look for.
+    pub fn parse_part(words: &mut Words) -> Parsed<Self> {
+        if words.keyword_before_value("matches", CLAUSES) {
+            return Pattern::parse(words).map(Self::Matching);
+        }
+        words.text("a text in quotes").map(Self::Containing)
+    }
+
     /// A colour as RRGGBB.
     pub fn parse_color(words: &mut Words) -> Parsed<Self> {
         let word = plain(&words.text("a colour as RRGGBB, such as ff0000")?);
@@ -52,19 +135,32 @@ impl Wanted {
         match self {
             Self::Exactly(wanted) => value.eq_ignore_ascii_case(wanted),
             Self::Containing(text) => value.contains(text),
+            Self::Padded(text) => value.trim_end_matches(' ') == text,
+            // `$` should find the end of the text, and not only the end of its padding.
+            Self::Matching(pattern) => {
+                pattern.0.is_match(value) || (value.ends_with(' ') && pattern.0.is_match(value.trim_end_matches(' ')))
+            }
+            Self::Line { number, columns, wanted } => wanted.matches(&line_of(value, *number, *columns)),
         }
     }
 
     /// Why `actual` is wrong.
     pub fn complaint(&self, name: &str, actual: &str) -> String {
-        let actual = printable(actual);
-        match self {
-            Self::Exactly(wanted) => format!("expected {name} {}, but it is {actual}.", printable(wanted)),
-            Self::Containing(text) => {
-                format!("expected {name} to contain \"{}\", but it shows \"{actual}\".", printable(text))
+        let (relation, text) = match self {
+            Self::Exactly(_) => return format!("expected {name} {self}, but it is {}.", printable(actual)),
+            Self::Line { number, columns, wanted } => {
+                return wanted.complaint(&format!("{name} line {number}"), &line_of(actual, *number, *columns));
             }
-        }
+            Self::Containing(text) => ("contain", text.as_str()),
+            Self::Padded(text) => ("be", text.as_str()),
+            Self::Matching(pattern) => ("match", pattern.0.as_str()),
+        };
+        format!("expected {name} to {relation} \"{}\", but it shows \"{}\".", printable(text), printable(actual))
     }
+}
+
+fn line_of(text: &str, number: usize, columns: usize) -> String {
+    text.chars().skip((number - 1) * columns).take(columns).collect()
 }
 
 fn is_hex(digits: &str) -> bool {

@@ -1,5 +1,6 @@
 //! The words of a script's line.
 
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use achro_devices::draw::Point;
@@ -48,23 +49,23 @@ fn split(line: &str) -> Parsed<Vec<String>> {
     Ok(words)
 }
 
-pub struct Words(std::iter::Peekable<std::vec::IntoIter<String>>);
+pub struct Words(VecDeque<String>);
 
 impl Iterator for Words {
     type Item = String;
 
     fn next(&mut self) -> Option<String> {
-        self.0.next()
+        self.0.pop_front()
     }
 }
 
 impl Words {
     pub fn of(line: &str) -> Parsed<Self> {
-        Ok(Self(split(line)?.into_iter().peekable()))
+        Ok(Self(split(line)?.into()))
     }
 
     pub fn text(&mut self, what: &str) -> Parsed<String> {
-        self.0.next().ok_or_else(|| format!("the line ends too soon. Add {what}."))
+        self.0.pop_front().ok_or_else(|| format!("the line ends too soon. Add {what}."))
     }
 
     pub fn number(&mut self, what: &str, range: RangeInclusive<i64>) -> Parsed<i64> {
@@ -84,25 +85,32 @@ impl Words {
 
     /// Takes the next word if it is this keyword.
     pub fn keyword(&mut self, keyword: &str) -> bool {
-        self.0.next_if(|word| plain(word) == keyword).is_some()
+        self.0.pop_front_if(|word| plain(word) == keyword).is_some()
+    }
+
+    /// The same, unless the word is itself the value: in `expect lcd matches within 5`, only a clause follows it.
+    pub fn keyword_before_value(&mut self, keyword: &str, clauses: &[&str]) -> bool {
+        // Each clause is two words.
+        let is_value = self.0.len() % 2 == 1 && self.0.get(1).is_none_or(|next| clauses.contains(&&*plain(next)));
+        !is_value && self.keyword(keyword)
     }
 
     /// Whether another word comes, and is none of these keywords.
     pub fn has_more_before(&mut self, keywords: &[&str]) -> bool {
-        self.0.peek().is_some_and(|word| !keywords.contains(&&*plain(word)))
+        self.0.front().is_some_and(|word| !keywords.contains(&&*plain(word)))
     }
 
     /// One word, and the others up to one of these keywords.
     pub fn several(&mut self, what: &str, keywords: &[&str]) -> Parsed<Vec<String>> {
         let mut words = vec![self.text(what)?];
         while self.has_more_before(keywords) {
-            words.extend(self.0.next());
+            words.extend(self.0.pop_front());
         }
         Ok(words)
     }
 
     pub fn end(mut self) -> Parsed<()> {
-        match self.0.next() {
+        match self.0.pop_front() {
             Some(extra) => {
                 Err(format!("\"{}\" is one word too many. Put a text with spaces in quotes.", printable(&extra)))
             }

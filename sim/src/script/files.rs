@@ -1,0 +1,37 @@
+//! Where the files that a script names are.
+
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub struct Files {
+    /// Names are relative to this folder.
+    base: PathBuf,
+    /// When many runs share the script, each keeps its screenshots in a folder of its own.
+    private: Option<PathBuf>,
+    screenshots: Vec<PathBuf>,
+}
+
+impl Files {
+    pub fn beside(script: &Path, private: Option<PathBuf>) -> Self {
+        Self { base: script.parent().unwrap_or(script).to_owned(), private, screenshots: Vec::new() }
+    }
+
+    pub fn to_read(&self, name: &Path) -> PathBuf {
+        match (&self.private, self.screenshots.iter().position(|taken| taken == name)) {
+            (Some(private), Some(index)) => private.join(format!("screenshot-{index}.png")),
+            _ => self.base.join(name),
+        }
+    }
+
+    pub fn to_write(&mut self, name: &Path) -> PathBuf {
+        if self.private.is_some() && !self.screenshots.iter().any(|taken| taken == name) {
+            self.screenshots.push(name.to_owned());
+        }
+        self.to_read(name)
+    }
+
+    /// The place for a picture of how the screen differs from `expected`, if the run may leave one.
+    pub fn for_difference(&self, expected: &Path) -> Option<PathBuf> {
+        self.private.is_none().then(|| self.base.join(expected).with_extension("diff.png"))
+    }
+}

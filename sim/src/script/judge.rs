@@ -1,0 +1,186 @@
+//! Runs a script for `achro test`: each check gets a verdict, and a failure skips to the next one.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use achro_devices::mock::{Fault, Severity};
+use achro_devices::support::failure::{Failure, Result};
+use achro_devices::support::shown;
+use nix::sys::signal::Signal;
+
+use super::explain::{repeats_inputs, value};
+use super::files::Files;
+use super::load::LoadMeter;
+use super::parse::Step;
+use super::runner::Runner;
+use super::source::Line;
+use crate::action::Action;
+use crate::history::{Event, RECENT};
+use crate::options::has_panel;
+use crate::results::{self, CheckResult, ResultFolder, Rules, Shot, Verdict};
+use crate::{panel_picture, picture};
+
+/// How many bytes of a check's output are kept from its start, and from its end.
+const KEPT_OUTPUT: usize = 4096;
+
+/// How things stood when a check began.
+#[derive(Default)]
+struct Start {
+    ms: u64,
+    events: u64,
+    printed: Vec<usize>,
+    faults: Vec<Fault>,
+}
+
+pub struct Judge {
+    folder: ResultFolder,
+    pub rules: Rules,
+    files: Files,
+    /// The statuses that an `expect exit` names.
+    expected_exits: BTreeSet<u8>,
+    /// The lines before the first `check` belong to it.
+    has_met_check: bool,
+    check: usize,
+    start: Start,
+    is_decided: bool,
+}
+
+impl Judge {
+    pub fn open(folder: &Path, script: &Path, expected_exits: BTreeSet<u8>) -> Result<Self> {
+        let folder = ResultFolder(folder.to_owned());
+        let rules: Rules = results::read(&folder.rules()).map_err(|error| {
+            Failure::usage(format!("{}: {error}. Only `achro test` uses --results.", shown(&folder.rules())))
+        })?;
+        let files = Files::beside(script, rules.is_shared.then(|| folder.0.clone()));
+        let (has_met_check, check, start, is_decided) = Default::default();
+        Ok(Self { folder, rules, files, expected_exits, has_met_check, check, start, is_decided })
+    }
+
+    pub fn equip(&mut self, runner: &mut Runner) {
+        (runner.files, runner.load) = (std::mem::take(&mut self.files), Some(LoadMeter::default()));
+    }
+
+    /// Whether the rest of this check's lines are passed over.
+    pub fn is_skipping(&self) -> bool {
+        self.is_decided
+    }
+
+    pub fn obey(&mut self, runner: &mut Runner, line: Line) -> Result<()> {
+        match &line.step {
+            Ok(Step::Check(..)) if !std::mem::replace(&mut self.has_met_check, true) => Ok(()),
+            Ok(Step::Check(..)) => {
+                self.finish(runner)?;
+                self.begin_next(runner)
+            }
+            // The next check must not begin with a switch that is stuck.
+            Ok(Step::Act(actions)) if self.is_decided && actions.iter().all(lets_go) => runner.obey(line),
+            _ if self.is_decided => Ok(()),
+            _ => match runner.obey(line) {
+                Ok(()) => Ok(()),
+                Err(failure) if failure.status == 2 => {
+                    self.decide(runner, Verdict::BadScript(failure.message.clone()))?;
+                    Err(failure)
+                }
+                Err(failure) => self.conclude(runner, Some(failure.message)),
+            },
+        }
+    }
+
+    /// Gives the present check its verdict, if it has none yet.
+    pub fn finish(&mut self, runner: &mut Runner) -> Result<()> {
+        if self.is_decided { Ok(()) } else { self.conclude(runner, None) }
+    }
+
+    fn begin_next(&mut self, runner: &mut Runner) -> Result<()> {
+        let printed = runner.printed_lengths();
+        let (kit, history) = (&runner.harness.kit, &runner.harness.history);
+        self.start = Start { ms: kit.now().as_millis() as u64, events: history.count(), printed, faults: kit.faults() };
+        (self.check, self.is_decided) = (self.check + 1, false);
+        match self.crash(runner) {
+            Some(signal) => self
+                .decide(runner, Verdict::Failed(format!("the program had been killed by {signal} before this check."))),
+            None => Ok(()),
+        }
+    }
+
+    fn conclude(&mut self, runner: &mut Runner, complaint: Option<String>) -> Result<()> {
+        if runner.is_over() {
+            return self.decide(runner, Verdict::Unfinished);
+        }
+        let is_fatal = |fault: &Fault| fault.severity == Severity::CorruptsKernel && !self.rules.is_lenient;
+        let corruption = self.new_faults(runner).into_iter().find(is_fatal).map(|fault| format!("{fault}."));
+        let crash = self.crash(runner).map(|signal| format!("the program was killed by {signal}."));
+        let mut reasons: Vec<_> = crash.into_iter().chain(corruption).collect();
+        match complaint {
+            Some(complaint) => reasons.push(complaint),
+            None if reasons.is_empty() => return self.decide(runner, Verdict::Passed),
+            None => reasons.extend(runner.last_events(None).iter().map(|line| format!("  {line}"))),
+        }
+        self.decide(runner, Verdict::Failed(reasons.join("\n")))
+    }
+
+    /// The signal that has killed the program, unless the script has sent it or expects it.
+    fn crash(&self, runner: &mut Runner) -> Option<String> {
+        let number = runner.harness.subject.process()?.fatal_signal()?;
+        let is_meant = runner.signals.contains(&number) || self.expected_exits.contains(&(128 + number as u8));
+        let name = Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |signal| signal.to_string());
+        (!is_meant && !runner.is_over()).then_some(name)
+    }
+
+    fn new_faults(&self, runner: &Runner) -> Vec<Fault> {
+        runner.harness.kit.faults().into_iter().filter(|fault| !self.start.faults.contains(fault)).collect()
+    }
+
+    fn decide(&mut self, runner: &mut Runner, verdict: Verdict) -> Result<()> {
+        self.is_decided = true;
+        if verdict != Verdict::Passed {
+            self.save_pictures(runner)?;
+        }
+        let mut result = CheckResult { verdict, start_ms: self.start.ms, ..CheckResult::default() };
+        if let (Some(process), Some(load)) = (runner.harness.subject.process(), &mut runner.load) {
+            load.sample_now(process);
+            result.was_short_of_cpu = load.is_short;
+            result.output = shortened(&process.printed_since(&self.start.printed).concat());
+        }
+        let (kit, history) = (&runner.harness.kit, &runner.harness.history);
+        let readings = kit.readings();
+        let count = history.count() - self.start.events;
+        let events = history.recent(self.start.events, |_| RECENT);
+        result.events_left_out = count.saturating_sub(events.len() as u64);
+        let events = events.into_iter().filter(|event| !repeats_inputs(&event.device, &readings));
+        result.events = events.map(|event| Event { value: value(&event, &readings), ..event }).collect();
+        result.end_ms = kit.now().as_millis() as u64;
+        result.readings = readings.into_iter().map(|reading| (reading.name, reading.meaning)).collect();
+        result.warnings = self.new_faults(runner).iter().map(ToString::to_string).collect();
+        let path = self.folder.result(self.check);
+        results::write(&path, &result).map_err(|error| {
+            Failure::runtime(format!("cannot write {}: {error}. Set TMPDIR to a folder with free space.", shown(&path)))
+        })
+    }
+
+    fn save_pictures(&self, runner: &mut Runner) -> Result<()> {
+        let kit = &runner.harness.kit;
+        for (shot, picture) in [
+            (Shot::Screen, kit.display().map(|display| display.picture())),
+            (Shot::Panel, has_panel(kit).then(|| panel_picture::draw(&kit.readings()))),
+            (Shot::Difference, runner.difference.take()),
+        ] {
+            if let Some(picture) = picture {
+                picture::save(&picture, &self.folder.picture(self.check, shot))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn lets_go(action: &Action) -> bool {
+    matches!(action, Action::Release(_) | Action::Up | Action::Mend(_))
+}
+
+fn shortened(text: &str) -> String {
+    if text.len() <= 3 * KEPT_OUTPUT {
+        return text.to_owned();
+    }
+    let (head, tail) = (text.floor_char_boundary(KEPT_OUTPUT), text.floor_char_boundary(text.len() - KEPT_OUTPUT));
+    format!("{}\n[... the middle is left out ...]\n{}", &text[..head], &text[tail..])
+}
