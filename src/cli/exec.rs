@@ -17,6 +17,10 @@ pub struct Args {
     #[arg(long)]
     lenient: bool,
 
+    /// Start the program's wall clock here, in UTC, such as "2026-03-02 09:59:58"
+    #[arg(long, value_name = "TIME", value_parser = achro_devices::support::parse_time)]
+    clock: Option<i64>,
+
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     command: Vec<OsString>,
@@ -43,7 +47,7 @@ fn start(args: &Args, options: &Options) -> Result<()> {
     let project = std::env::current_dir()
         .map_err(|error| Failure::usage(format!("The current folder cannot be used: {error}. Change to another.")))?;
     let (command, paths) = (args.command.clone(), args.path.clone());
-    run(kit, &front_end, &Job { command, project, paths, lenient: args.lenient, ..Job::default() })
+    run(kit, &front_end, &Job { command, project, paths, clock: args.clock, lenient: args.lenient, ..Job::default() })
 }
 
 #[cfg(not(all(

@@ -11,9 +11,20 @@ fn static_and_dynamic_programs_run_as_on_the_kits() {
     for bench in [STATIC, DYNAMIC].map(Bench::new) {
         bench.threads_see_every_press();
         bench.descriptors_behave();
-        bench.the_screen_behaves(0);
+        bench.the_screen_behaves();
         bench.touch_behaves(16);
         bench.the_examples_pass_their_scripts();
+    }
+}
+
+#[test]
+#[ignore = "needs qemu-arm"]
+fn every_ioctl_works_and_the_program_s_file_is_not_changed() {
+    for compiler in [STATIC, DYNAMIC, &["arm-linux-gnueabi-gcc"], &["arm-linux-gnueabi-gcc", "-static", "-s"]] {
+        let bench = Bench::new(compiler);
+        let before = std::fs::read(bench.compile("tests/programs/ioctls.c").path("ioctls")).unwrap();
+        bench.run("gec6818", &["./ioctls"], "expect exit 0").ok();
+        assert!(std::fs::read(bench.path("ioctls")).unwrap() == before);
     }
 }
 

@@ -6,6 +6,7 @@ mod arm;
 #[path = "../common/mod.rs"]
 mod common;
 mod cut_short;
+mod debugging;
 mod imx6q;
 mod library;
 mod programs;
@@ -41,7 +42,12 @@ fn descriptors_are_copied_inherited_and_released() {
 
 #[test]
 fn the_screen_is_mapped_written_and_flipped() {
-    bench().the_screen_behaves(1);
+    bench().the_screen_behaves();
+}
+
+#[test]
+fn ioctls_reach_devices_and_other_files_and_splice_loses_nothing() {
+    bench().compile("tests/programs/ioctls.c").run("gec6818", &["./ioctls"], "expect exit 0").ok();
 }
 
 #[test]

@@ -72,9 +72,9 @@ impl Bench {
         self.compile("tests/programs/descriptors.c").run("achro-em", &["./descriptors"], script).ok();
     }
 
-    pub fn the_screen_behaves(&self, buzzer: u8) {
-        let script = format!("expect exit 0\nexpect led 40\nexpect buzzer {buzzer}\nscreenshot screen.png");
-        self.compile("tests/programs/screen.c").run("gec6818", &["./screen"], &script).ok();
+    pub fn the_screen_behaves(&self) {
+        let script = "expect exit 0\nexpect led 40\nexpect buzzer 01\nscreenshot screen.png";
+        self.compile("tests/programs/screen.c").run("gec6818", &["./screen"], script).ok();
         let mut reader =
             png::Decoder::new(BufReader::new(File::open(self.path("screen.png")).unwrap())).read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];

@@ -36,8 +36,6 @@ int main(void) {
 
     FAILS(open("/dev/tty0", O_RDWR), ENOENT);
     CHECK(write(open("/sys/class/leds/led2/brightness", O_WRONLY), "1", 1) == 1);
-#ifndef __arm__
     CHECK(ioctl(open("/dev/beep", O_RDWR), 0, 1) == 0);
-#endif
     return 0;
 }

@@ -3,6 +3,7 @@
 
 #![allow(missing_docs)]
 
+mod date;
 mod decode;
 #[cfg(feature = "command")]
 mod exit;
@@ -16,6 +17,7 @@ mod replace;
 mod signal;
 mod typed;
 
+pub use date::parse_time;
 pub use decode::{Lines, decode, decode_drawing, decode_lossy, read_limited};
 #[cfg(feature = "command")]
 pub use exit::Guard;

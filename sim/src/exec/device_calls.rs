@@ -53,6 +53,11 @@ const CALLS: &[(c_long, Operation)] = {
     ]
 };
 
+/// Calls that would move data through the pipe behind a device, each with the indexes of its descriptors. The drivers
+/// have none of them, and their callers fall back on `read` and `write`.
+pub const PIPE_CALLS: [(c_long, &[usize]); 4] =
+    [(libc::SYS_sendfile, &[0, 1]), (libc::SYS_splice, &[0, 2]), (libc::SYS_tee, &[0, 1]), (libc::SYS_vmsplice, &[0])];
+
 impl Operation {
     /// Which argument is the descriptor.
     fn descriptor(self) -> usize {
@@ -95,15 +100,9 @@ fn open_ours(thread: &mut Thread, file: &impl std::os::fd::AsRawFd, flags: i32) 
 fn watch(thread: &mut Thread, fd: u64) -> nix::Result<Reply> {
     // A harmless call shows whether this process has a filter for that number already.
     let _ = thread.run(libc::SYS_fcntl, &[fd, libc::F_GETFD as u64]);
-    if !thread.was_picked {
-        let calls = CALLS.iter().map(|&(number, operation)| (number, operation.descriptor()));
-        let filter = filter::for_descriptor(fd as u32, calls);
-        let code = thread.push(&filter.iter().flat_map(|instruction| instruction.to_bytes()).collect::<Vec<_>>())?;
-        let header = thread.push_words(&[filter.len() as u64, code])?;
-        let arguments = [libc::SECCOMP_SET_MODE_FILTER.into(), libc::SECCOMP_FILTER_FLAG_TSYNC, header];
-        if thread.run(libc::SYS_seccomp, &arguments) != Ok(0) {
-            return thread.run(libc::SYS_close, &[fd]).and(Err(Errno::ENOMEM));
-        }
+    let calls = CALLS.iter().map(|&(number, operation)| (number, operation.descriptor()));
+    if !thread.was_picked && thread.add_filter(&filter::for_descriptor(fd as u32, calls)).is_err() {
+        return thread.run(libc::SYS_close, &[fd]).and(Err(Errno::ENOMEM));
     }
     Ok(Reply::Return(fd as i64))
 }
@@ -112,15 +111,19 @@ pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
     let (call, mut files) = (thread.call, lock(&world.files));
     let link = |index| thread.proc(format_args!("fd/{}", call.int(index)));
     let Some(&(_, operation)) = CALLS.iter().find(|&&(number, _)| number == call.number) else {
-        // The drivers have no `sendfile`, and its callers fall back on `read` and `write`.
-        let on_device = call.number == libc::SYS_sendfile && (0..2).any(|index| files.find(&link(index)).is_some());
+        let descriptors = PIPE_CALLS.iter().find(|&&(number, _)| number == call.number).map_or(&[][..], |call| call.1);
+        let on_device = descriptors.iter().any(|&index| files.find(&link(index)).is_some());
         return if on_device { Err(Errno::EINVAL) } else { Ok(Reply::Pass) };
     };
     let Some(file) = files.find(&link(operation.descriptor())) else { return Ok(Reply::Pass) };
     match operation {
         Operation::Transfer(direction, shape) => transfer::answer(thread, file, direction, shape),
         Operation::Seek => seek(file, call.arguments[1] as i64, call.int(2)),
-        Operation::Control => control(thread, file),
+        Operation::Control => {
+            // A native program's, or one that qemu has put in the host's layout.
+            let (fd, request, value) = (call.int(0), call.int(1) as u32, call.arguments[2]);
+            control(thread, file, &Ioctl { fd, request, value, base: 0, word_size: size_of::<c_long>() })
+        }
         Operation::Status => status::answer(world, thread, file.raw.node(), Layout::Stat, call.arguments[1]),
         Operation::Map if call.int(3) & libc::MAP_ANONYMOUS != 0 => Ok(Reply::Pass),
         Operation::Map => map(thread, file),
@@ -144,39 +147,54 @@ fn seek(file: &OpenFile, offset: i64, whence: i32) -> nix::Result<Reply> {
     Ok(Reply::Return(position))
 }
 
+pub struct Ioctl {
+    pub fd: i32,
+    pub request: u32,
+    pub value: u64,
+    /// Where the caller's address 0 is in its process.
+    pub base: u64,
+    pub word_size: usize,
+}
+
 /// An `ioctl`'s argument, in the program's memory.
 struct Remote<'a, 'b> {
     thread: &'a Thread<'b>,
-    address: u64,
+    ioctl: &'a Ioctl,
 }
 
 impl Argument for Remote<'_, '_> {
     fn value(&self) -> usize {
         // A program that passes an `int` leaves the upper half of the register as it was.
-        self.address as u32 as usize
+        self.ioctl.value as u32 as usize
     }
 
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<()> {
-        bytes.copy_from_slice(&self.thread.read(self.address, bytes.len())?);
+        bytes.copy_from_slice(&self.thread.read(self.ioctl.base + self.ioctl.value, bytes.len())?);
         Ok(())
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        Ok(self.thread.write(self.address, bytes)?)
+        Ok(self.thread.write(self.ioctl.base + self.ioctl.value, bytes)?)
     }
 }
 
-fn control(thread: &mut Thread, file: &mut OpenFile) -> nix::Result<Reply> {
-    let (request, address) = (thread.call.int(1) as u32, thread.call.arguments[2]);
-    if GENERIC_REQUESTS.contains(&request) {
+/// `Pass` if it is not for a device to answer.
+pub fn ioctl(world: &World, thread: &mut Thread, ioctl: &Ioctl) -> nix::Result<Reply> {
+    match lock(&world.files).find(&thread.proc(format_args!("fd/{}", ioctl.fd))) {
+        Some(file) => control(thread, file, ioctl),
+        None => Ok(Reply::Pass),
+    }
+}
+
+fn control(thread: &mut Thread, file: &mut OpenFile, ioctl: &Ioctl) -> nix::Result<Reply> {
+    if GENERIC_REQUESTS.contains(&ioctl.request) {
         return Ok(Reply::Pass);
     }
-    // qemu-arm translates the structures of the requests that it knows from the host's layout.
-    file.raw.set_word_size(size_of::<c_long>());
-    let result = file.raw.ioctl(request, &mut Remote { thread, address }).map_err(errno);
+    file.raw.set_word_size(ioctl.word_size);
+    let result = file.raw.ioctl(ioctl.request, &mut Remote { thread, ioctl }).map_err(errno);
     file.show_readiness();
     match (result, file.raw.delay()) {
-        (Err(Errno::EAGAIN), _) => transfer::wait_until_ready(thread, thread.call.arguments[0]),
+        (Err(Errno::EAGAIN), _) => transfer::wait_until_ready(thread, ioctl.fd as u64),
         (Err(errno), _) => Err(errno),
         (Ok(result), Duration::ZERO) => Ok(Reply::Return(result as i64)),
         (Ok(_), delay) => transfer::sleep(thread, delay, Afterwards::Succeed),

@@ -45,29 +45,62 @@ fn only_if(comparison: u32, value: u32, count: u8) -> Instruction {
     Instruction { skip_if_false: count, ..plain(libc::BPF_JMP | comparison, value) }
 }
 
-fn filter(rules: impl Iterator<Item = Instruction>) -> Vec<Instruction> {
+/// A test of one of a call's arguments, by its index. All but `IsNotNull` look at the lower 32 bits.
+#[derive(Clone, Copy)]
+pub enum Condition {
+    Is(usize, u32),
+    IsAtLeast(usize, u32),
+    HasBit(usize, u32),
+    LacksBit(usize, u32),
+    IsNotNull(usize),
+}
+
+impl Condition {
+    /// Instructions that skip the next `count` unless it holds.
+    fn code(self, count: u8) -> Vec<Instruction> {
+        let argument = |index: usize, half: usize| load(offset_of!(seccomp_data, args) + 8 * index + 4 * half);
+        let unless =
+            |comparison, value| Instruction { skip_if_true: count, ..plain(libc::BPF_JMP | comparison, value) };
+        match self {
+            Self::Is(index, value) => vec![argument(index, 0), only_if(libc::BPF_JEQ, value, count)],
+            Self::IsAtLeast(index, value) => vec![argument(index, 0), only_if(libc::BPF_JGE, value, count)],
+            Self::HasBit(index, bit) => vec![argument(index, 0), only_if(libc::BPF_JSET, bit, count)],
+            Self::LacksBit(index, bit) => vec![argument(index, 0), unless(libc::BPF_JSET, bit)],
+            Self::IsNotNull(index) => {
+                vec![argument(index, 0), only_if(libc::BPF_JEQ, 0, 2), argument(index, 1), unless(libc::BPF_JEQ, 0)]
+            }
+        }
+    }
+}
+
+/// Picks out a call if all the conditions hold. It starts and ends with the call's number loaded.
+pub fn rule(number: c_long, conditions: &[Condition]) -> Vec<Instruction> {
+    let mut code = vec![PICK];
+    for condition in conditions.iter().rev() {
+        code.splice(..0, condition.code(code.len() as u8));
+    }
+    if !conditions.is_empty() {
+        code.push(load(offset_of!(seccomp_data, nr)));
+    }
+    code.insert(0, only_if(libc::BPF_JEQ, number as u32, code.len() as u8));
+    code
+}
+
+pub fn of_rules(rules: impl IntoIterator<Item = Instruction>) -> Vec<Instruction> {
     let native = Instruction { skip_if_true: 1, ..plain(libc::BPF_JMP | libc::BPF_JEQ, ARCHITECTURE) };
     let start = [load(offset_of!(seccomp_data, arch)), native, ALLOW, load(offset_of!(seccomp_data, nr))];
     start.into_iter().chain(rules).chain([ALLOW]).collect()
 }
 
-pub fn for_calls(numbers: impl Iterator<Item = c_long>) -> Vec<Instruction> {
-    filter(numbers.flat_map(|number| [only_if(libc::BPF_JEQ, number as u32, 1), PICK]))
+pub fn for_calls(numbers: impl Iterator<Item = c_long>) -> impl Iterator<Item = Instruction> {
+    numbers.flat_map(|number| rule(number, &[]))
 }
 
 /// Each call comes with the index of its argument that is the descriptor.
 pub fn for_descriptor(fd: u32, calls: impl Iterator<Item = (c_long, usize)>) -> Vec<Instruction> {
-    let matches = match fd {
-        HIGH_DESCRIPTORS.. => only_if(libc::BPF_JGE, HIGH_DESCRIPTORS, 1),
-        _ => only_if(libc::BPF_JEQ, fd, 1),
+    let matches = |index| match fd {
+        HIGH_DESCRIPTORS.. => Condition::IsAtLeast(index, HIGH_DESCRIPTORS),
+        _ => Condition::Is(index, fd),
     };
-    filter(calls.flat_map(|(number, index)| {
-        [
-            only_if(libc::BPF_JEQ, number as u32, 4),
-            load(offset_of!(seccomp_data, args) + 8 * index),
-            matches,
-            PICK,
-            ALLOW,
-        ]
-    }))
+    of_rules(calls.flat_map(|(number, index)| rule(number, &[matches(index)])))
 }

@@ -19,6 +19,8 @@ pub struct Job {
     pub root: Option<PathBuf>,
     /// Variables to add to the program's environment.
     pub environment: Vec<(OsString, OsString)>,
+    /// Where the program's wall clock starts, in seconds since 1970.
+    pub clock: Option<i64>,
     pub lenient: bool,
     pub sandbox: bool,
     /// Folders and terminals that achro has made for the program. It can open them by these paths in the sandbox too,

@@ -5,7 +5,9 @@
 //! can change a path or turn an `execve` into one of qemu-arm, never lets a signal break a call that would not block,
 //! and has the kernel kill every process if achro dies.
 
+mod arm;
 mod console;
+mod crash;
 mod device_calls;
 mod family;
 mod files;
@@ -24,6 +26,7 @@ mod tracer;
 mod transfer;
 mod tree;
 mod verdict;
+mod wall_clock;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CString, OsStr};
@@ -40,6 +43,7 @@ pub use job::Job;
 use kernel::Launch;
 use subject::Running;
 use tree::{Mapping, Tree};
+use wall_clock::WallClock;
 
 use super::action::Action;
 use super::live::Request;
@@ -60,6 +64,7 @@ struct World {
     tree: Tree,
     files: Mutex<Files>,
     family: Family,
+    wall_clock: Option<WallClock>,
     /// Set if achro has stopped the program before it ended by itself.
     stopped: OnceLock<()>,
     warnings: Mutex<BTreeSet<String>>,
@@ -76,9 +81,10 @@ impl World {
                 "{folder}: cannot make a temporary folder: {error}. Set TMPDIR to one that you can write to."
             ))
         })?;
+        let wall_clock = job.clock.map(WallClock::new);
         kit.clock().follow_wall_clock();
         let (files, family, stopped, warnings, ticker) = Default::default();
-        Ok(Self { kit: kit.clone(), tree, files, family, stopped, warnings, ticker })
+        Ok(Self { kit: kit.clone(), wall_clock, tree, files, family, stopped, warnings, ticker })
     }
 
     fn warn_once(&self, message: String) {
@@ -193,5 +199,8 @@ fn environment(job: &Job) -> Vec<CString> {
     // The leak check of -fsanitize=address traces its own process, which fails for one that is traced already.
     let mut variables = BTreeMap::from([("LSAN_OPTIONS".into(), "detect_leaks=0".into())]);
     variables.extend(std::env::vars_os().chain(job.environment.iter().cloned()));
+    if job.clock.is_some() {
+        variables.insert("TZ".into(), "UTC".into());
+    }
     variables.into_iter().map(|(name, value)| c_string(&[name, value].join("=".as_ref()))).collect()
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use nix::unistd::{AccessFlags, access};
 
+use super::arm::GUEST_BASE;
 use super::registers::ELF_MACHINE;
 use super::thread::Thread;
 use super::tree::{Place, Tree};
@@ -77,7 +78,7 @@ pub fn emulator(file: &Path) -> Result<Option<Vec<OsString>>, String> {
     let qemu = qemu.ok_or("is an ARM program, and needs qemu-arm. Install the package qemu-user.")?;
     let sysroot = elf.loader.as_deref().map(sysroot).transpose()?;
     let options = sysroot.into_iter().flat_map(|sysroot| ["-L".into(), sysroot.into()]);
-    Ok(Some([qemu.into()].into_iter().chain(options).collect()))
+    Ok(Some([qemu.into(), "-B".into(), format!("{GUEST_BASE:#x}").into()].into_iter().chain(options).collect()))
 }
 
 pub fn is_emulated(thread: &Thread) -> bool {

@@ -19,6 +19,7 @@ mod layout {
     pub const RESULT: usize = 10;
     pub const COUNTER: usize = 16;
     pub const STACK: usize = 19;
+    pub const FRAME_POINTER: usize = 4;
     pub const INSTRUCTION_LENGTH: u64 = 2;
 }
 
@@ -68,6 +69,15 @@ impl Registers {
 
     pub fn stack(&self) -> u64 {
         self.0[STACK]
+    }
+
+    pub fn counter(&self) -> u64 {
+        self.0[COUNTER]
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub fn frame_pointer(&self) -> u64 {
+        self.0[layout::FRAME_POINTER]
     }
 
     pub fn with_arguments(mut self, call: &Call) -> Self {

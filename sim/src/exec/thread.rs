@@ -11,6 +11,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::sys::uio::{RemoteIoVec, process_vm_readv, process_vm_writev};
 use nix::unistd::Pid;
 
+use super::filter::Instruction;
 use super::kernel::{self, Event};
 use super::registers::{Call, Registers};
 
@@ -81,6 +82,10 @@ impl<'a> Thread<'a> {
         let registers = kernel::registers(id)?;
         let (call, scratch) = (registers.call(), registers.stack().saturating_sub(RED_ZONE));
         Ok(Self { id, call, was_picked: false, registers, scratch, signal_mask: None, missed_stop: false, backlog })
+    }
+
+    pub fn registers(&self) -> &Registers {
+        &self.registers
     }
 
     /// One of its files in `/proc`.
@@ -161,6 +166,18 @@ impl<'a> Thread<'a> {
         match kernel::registers(self.id)?.result() {
             error @ -4095..0 => Err(Errno::from_raw(-error as i32)),
             result => Ok(result as u64),
+        }
+    }
+
+    /// Adds a filter for its whole process, and for the processes that this starts.
+    pub fn add_filter(&mut self, filter: &[Instruction]) -> nix::Result<()> {
+        let code = self.push(&filter.iter().flat_map(|instruction| instruction.to_bytes()).collect::<Vec<_>>())?;
+        let header = self.push_words(&[filter.len() as u64, code])?;
+        match self
+            .run(libc::SYS_seccomp, &[libc::SECCOMP_SET_MODE_FILTER.into(), libc::SECCOMP_FILTER_FLAG_TSYNC, header])
+        {
+            Ok(0) => Ok(()),
+            _ => Err(Errno::ENOMEM),
         }
     }
 

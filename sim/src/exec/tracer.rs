@@ -8,10 +8,12 @@ use crossbeam_channel::Sender;
 use nix::errno::Errno;
 use nix::unistd::Pid;
 
+use super::arm::Emulation;
 use super::family::Ending;
 use super::kernel::{self, Event, Launch};
 use super::thread::{Backlog, Detour, Reply, Thread};
-use super::{World, device_calls, filter, path_calls};
+use super::wall_clock::{self, WallClock};
+use super::{World, crash, device_calls, filter, path_calls};
 
 pub enum Refusal {
     Ptrace(Errno),
@@ -26,10 +28,12 @@ pub fn start(world: Arc<World>, launch: Launch) -> Result<JoinHandle<()>, Refusa
     let (report, started) = crossbeam_channel::bounded(1);
     let thread = std::thread::spawn(move || {
         let has_terminal = launch.streams.is_some();
-        match kernel::launch(launch, &filter::for_calls(path_calls::numbers().chain([libc::SYS_sendfile]))) {
+        let calls = filter::for_calls(path_calls::numbers().chain(device_calls::PIPE_CALLS.map(|(number, _)| number)));
+        let clock_calls = world.wall_clock.iter().flat_map(|_| WallClock::rules());
+        match kernel::launch(launch, &filter::of_rules(calls.chain(clock_calls))) {
             Ok(first) => {
-                let (backlog, detours) = (Backlog::new(), BTreeMap::new());
-                Tracer { world, first, has_terminal, report: Some(report), backlog, detours }.follow();
+                let (backlog, detours, emulation) = Default::default();
+                Tracer { world, first, has_terminal, report: Some(report), backlog, detours, emulation }.follow();
             }
             Err(errno) => _ = report.send(Err(Refusal::Ptrace(errno))),
         }
@@ -45,6 +49,7 @@ struct Tracer {
     report: Option<Sender<Result<(), Refusal>>>,
     backlog: Backlog,
     detours: BTreeMap<Pid, Detour>,
+    emulation: Emulation,
 }
 
 impl Tracer {
@@ -74,13 +79,22 @@ impl Tracer {
             Event::Suspended => return kernel::listen(id),
             // On a kit the shell leads the terminal's session, so a program's end does not hang up on its children.
             Event::Signal(libc::SIGHUP) if self.has_terminal && kernel::is_from_kernel(id) => {}
-            Event::Signal(signal) => return kernel::resume(id, signal),
+            Event::Signal(signal) => {
+                crash::report(&self.world, &Thread::new(id, &mut self.backlog)?, signal);
+                return kernel::resume(id, signal);
+            }
             Event::Boundary => detour.map_or(Ok(()), |detour| detour.end(id))?,
             Event::Executed => {
                 let former = kernel::former_id(id)?;
                 if former != id {
                     self.detours.remove(&former);
+                    self.emulation.forget(former);
                     family.remove(former);
+                }
+                let thread = Thread::new(id, &mut self.backlog)?;
+                self.emulation.note_exec(&thread);
+                if self.world.wall_clock.is_some() {
+                    let _ = wall_clock::hide_vdso(&thread);
                 }
                 self.report.take().map(|report| report.send(Ok(())));
             }
@@ -91,10 +105,7 @@ impl Tracer {
 
     fn answer(&mut self, id: Pid) -> nix::Result<()> {
         let mut thread = Thread::new(id, &mut self.backlog)?;
-        let reply = match path_calls::find(thread.call.number) {
-            Some(shape) => path_calls::answer(&self.world, &mut thread, shape),
-            None => device_calls::answer(&self.world, &mut thread),
-        };
+        let reply = dispatch(&self.world, &mut self.emulation, &mut thread);
         let detour = thread.reply(reply.unwrap_or_else(|errno| Reply::Return(-(errno as i64))))?;
         if let Some(detour) = detour {
             self.world.family.note(id, Some(detour.afterwards));
@@ -105,6 +116,7 @@ impl Tracer {
 
     fn bury(&mut self, id: Pid, ending: Ending) {
         self.detours.remove(&id);
+        self.emulation.forget(id);
         self.world.family.remove(id);
         if id != self.first {
             return;
@@ -116,5 +128,18 @@ impl Tracer {
             Ending::Killed(_) => Refusal::Exec(Errno::EINTR),
         };
         self.report.take().map(|report| report.send(Err(refusal)));
+    }
+}
+
+/// Hands a call to the part that knows it.
+fn dispatch(world: &World, emulation: &mut Emulation, thread: &mut Thread) -> nix::Result<Reply> {
+    if let Some(reply) = emulation.answer(world, thread)? {
+        Ok(reply)
+    } else if let Some(reply) = world.wall_clock.as_ref().and_then(|clock| clock.answer(thread, emulation)) {
+        reply
+    } else if let Some(shape) = path_calls::find(thread.call.number) {
+        path_calls::answer(world, thread, shape)
+    } else {
+        device_calls::answer(world, thread)
     }
 }
