@@ -37,7 +37,7 @@ fn buttons(reading: &Reading, names: &[String], labels: &[String]) -> Vec<String
     let button = |(index, (name, is_held)): (usize, (&String, bool))| {
         let text = match name.parse::<usize>() {
             Ok(number) => format!("[{name} {:6}]", labels.get(number).map_or("", String::as_str)),
-            Err(_) => format!("{} {name} ", keys::shortcut(name, index).unwrap_or(' ')),
+            Err(_) => format!("{name} '{}' ", keys::shortcut(name, index).unwrap_or(' ')),
         };
         if is_held { styled(HELD, &text) } else { text }
     };
