@@ -260,17 +260,18 @@ impl ActiveGame {
 
     /// Gives the result's place.
     fn store_result(&mut self, store: &mut Store) -> Option<usize> {
+        self.keeper.forget(store);
+        self.mark_seen_saves(store);
         let table = self.game().table();
         let record = self.game().record().filter(|&record| record != Record::Score(0) && !self.keeper.is_seen());
         let place = record.and_then(|record| store.submit(self.kind.name, &table, record));
         self.best = store.best(self.kind.name, &table);
-        self.keeper.forget(store);
-        self.mark_seen_saves(store);
         place
     }
 
-    fn mark_seen_saves(&self, store: &mut Store) {
-        store.mark_seen(self.kind.name, &|snapshot| self.game().has_revealed(snapshot));
+    fn mark_seen_saves(&mut self, store: &mut Store) {
+        let game = &self.variants[self.variant].game;
+        self.keeper.reveal(&|snapshot| game.has_revealed(snapshot), store);
     }
 
     /// Whether the result would have been entered, had the player not seen the game before.

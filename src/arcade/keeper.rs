@@ -56,6 +56,11 @@ impl SaveKeeper {
         store.save_displaced(self.game, &SavedGame { summary, state, seen: self.seen }, self.continues);
     }
 
+    /// The game has shown what the saves that `is_revealed` hide. Another running copy may have done so before.
+    pub fn reveal(&mut self, is_revealed: &dyn Fn(&Value) -> bool, store: &mut Store) {
+        self.seen |= store.mark_seen(self.game, is_revealed);
+    }
+
     /// The game has ended, or the player has chosen to end it.
     pub fn forget(&mut self, store: &mut Store) {
         if let Some(id) = self.continues.take() {

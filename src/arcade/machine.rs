@@ -91,11 +91,12 @@ impl Arcade {
     }
 
     pub fn take_tune(&mut self) -> Option<Tune> {
-        self.state.active.as_mut()?.tune.take().filter(|_| self.state.preferences.sound)
+        let tune = self.state.active.as_mut()?.tune.take();
+        if self.state.preferences.sound { tune } else { None }
     }
 
     pub fn panel(&self) -> Panel {
-        panel::show(&self.state, self.buttons.is_holding_new_game())
+        panel::show(&self.state, self.buttons.asks_for_hold())
     }
 
     /// How many LEDs are lit beside a screen.

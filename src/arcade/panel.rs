@@ -36,11 +36,10 @@ impl Turns {
     }
 }
 
-pub fn show(state: &State, holding_new_game: bool) -> Panel {
+pub fn show(state: &State, asks_for_hold: bool) -> Panel {
     let (panel, turns) = describe(state);
     let lcd = turns.texts[(turns.count() % turns.texts.len() as u64) as usize];
-    let notice =
-        if holding_new_game { Some("hold: new game") } else { state.menus.notice().map(|it| English.word(it)) };
+    let notice = if asks_for_hold { Some("hold: new game") } else { state.menus.notice().map(|it| English.word(it)) };
     Panel { lcd: notice.map_or(lcd, |top| LcdText::new(&top.to_ascii_lowercase(), lcd.lines()[1])), ..panel }
 }
 

@@ -38,7 +38,7 @@ impl Preferences {
         let mut is_on = |preference: Preference| store.setting(preference.key()).is_none_or(|value| value != "off");
         let (sound, demos) = (is_on(Preference::Sound), is_on(Preference::Demos));
         // A recording is replayed without the store, and must give the same flags.
-        let stored_hold = store.setting(Preference::HoldTime.key()).filter(|_| !config.recorded);
+        let stored_hold = if config.recorded { None } else { store.setting(Preference::HoldTime.key()) };
         let hold_millis = stored_hold.and_then(|value| value.trim().parse().ok()).unwrap_or(USUAL_HOLD_MILLIS);
         Self { sound, demos, hold_millis: hold_millis.clamp(100, 5000), language: config.language }
     }

@@ -79,7 +79,7 @@ impl State {
 
     /// The game, unless a menu covers it.
     pub fn visible_game(&self) -> Option<&ActiveGame> {
-        self.active.as_ref().filter(|_| self.menus.is_empty())
+        if self.menus.is_empty() { self.active.as_ref() } else { None }
     }
 
     pub fn menu_context(&self, language: Language) -> Context<'_> {

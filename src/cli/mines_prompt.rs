@@ -86,10 +86,10 @@ impl PromptGame {
         self.round.moved(self.began.elapsed());
         if field.is_over() {
             self.keeper.forget(&mut self.store);
-            self.store_record();
         }
         if field.is_over() || event == Event::Hinted {
-            self.store.mark_seen(KIND.name, &|snapshot| self.round.has_revealed(snapshot));
+            self.keeper.reveal(&|snapshot| self.round.has_revealed(snapshot), &mut self.store);
+            self.store_record();
         }
     }
 

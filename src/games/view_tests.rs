@@ -31,7 +31,7 @@ impl Tour {
     }
 
     /// Compares the picture, which is painted change by change, with one that is painted afresh.
-    fn look(&mut self) -> &mut Self {
+    fn check(&mut self) -> &mut Self {
         self.wait(0);
         let mut fresh = Canvas::new(self.canvas.size());
         self.arcade.forget_screen();
@@ -46,16 +46,16 @@ impl Tour {
         self
     }
 
-    /// Looks at this view, and again with each of `others` in the place of `shown`. It is for rare messages.
-    fn look_with(&mut self, shown: Word, others: &[Word]) -> &mut Self {
-        self.look();
+    /// Checks this view, and again with each of `others` in the place of `shown`. It is for rare messages.
+    fn check_with(&mut self, shown: Word, others: &[Word]) -> &mut Self {
+        self.check();
         for &other in others.iter().chain([&shown]) {
             probe::REPLACED.set((other != shown).then_some((shown, other)));
             self.arcade.forget_screen();
             if other == shown {
                 self.wait(0)
             } else {
-                self.look()
+                self.check()
             };
         }
         self
@@ -128,7 +128,9 @@ fn full_store() -> Store {
     let state =
         json!({ "field": field, "random": { "s": [1, 2, 3, 4] }, "cursor": [3, 1], "hinted": false, "millis": 61500 });
     let saved = |summary: &str, seen| SavedGame { summary: summary.to_owned(), state: state.clone(), seen };
-    store.save("mines", "seen", &saved("layout, mines 1, time 1:01", true));
+    let mut seen = saved("layout, mines 1, time 1:01", true);
+    seen.state["field"]["rows"][3] = "F.o*".into();
+    store.save("mines", "seen", &seen);
     for name in [
         "almost",
         "점심 먹고 뷁",
@@ -145,58 +147,63 @@ fn full_store() -> Store {
 }
 
 fn launcher_and_lists(tour: &mut Tour) {
-    tour.look().choose("Records").look().choose("Back > Saved games").look().choose("Back > Settings").look();
-    tour.choose("Sound: on > Flag hold: 300 ms > Flag hold: 450 ms > Flag hold: 600 ms > Flag hold: 800 ms").look();
-    tour.choose("Language").look().wait(61_000).look_with(Word::Demo, &[Word::DemoWon]).wait(46_000).look();
-    tour.wait(46_000).look_with(Word::Rainbow, &[Word::Breakout]);
+    tour.check().choose("Records").check().choose("Back > Saved games").check().choose("Back > Settings").check();
+    tour.choose("Sound: on > Flag hold: 300 ms > Flag hold: 450 ms > Flag hold: 600 ms > Flag hold: 800 ms").check();
+    tour.choose("Language").check().wait(61_000).check_with(Word::Demo, &[Word::DemoWon]).wait(46_000).check();
+    tour.wait(46_000).check_with(Word::Rainbow, &[Word::Breakout]);
 
-    tour.begin(full_store()).look().choose("Records").look().choose("intermediate no-guess").look();
-    tour.choose("Back > Back > Saved games").look().choose("More > More > 점심 먹고 뷁").look().choose("Delete").look();
+    tour.begin(full_store()).check().choose("Records").check().choose("intermediate no-guess").check();
+    tour.choose("Back > Back > Saved games")
+        .check()
+        .choose("More > More > 점심 먹고 뷁")
+        .check()
+        .choose("Delete")
+        .check();
     let notices = [Word::CannotDelete, Word::CannotRead, Word::CannotSave, Word::NotForThisKit];
-    tour.choose("Delete").look_with(Word::Deleted, &notices);
-    tour.choose("almost > Resume").keys(&[Key::Enter]).look_with(Word::Place, &[Word::NewRecord]);
-    tour.choose("Menu > Saved games > seen > Resume").keys(&[Key::Enter]).look();
+    tour.choose("Delete").check_with(Word::Deleted, &notices);
+    tour.choose("almost > Resume").keys(&[Key::Enter]).check_with(Word::Place, &[Word::NewRecord]);
+    tour.choose("Menu > Saved games > seen > Resume").keys(&[Key::Enter]).check();
 }
 
 fn snake(tour: &mut Tour) {
-    tour.choose("Snake").look().choose("Menu > Level").step_through("Speed", 4).look().choose("Start");
-    tour.keys(&[Key::Up]).choose("Menu").look().choose("Save").types("점심 a").look().choose("Save").look();
-    tour.choose("Save").types("점심 a").choose("Back > New game").look().choose("Keep playing > Resume").look();
-    tour.choose("Menu > Leave > Snake").look();
+    tour.choose("Snake").check().choose("Menu > Level").step_through("Speed", 4).check().choose("Start");
+    tour.keys(&[Key::Up]).choose("Menu").check().choose("Save").types("점심 a").check().choose("Save").check();
+    tour.choose("Save").types("점심 a").choose("Back > New game").check().choose("Keep playing > Resume").check();
+    tour.choose("Menu > Leave > Snake").check();
     tour.arcade.touch(TouchEvent::Unplugged);
-    tour.look().choose("Go on with keys").keys(&[Key::Up]).wait(9000);
-    tour.look_with(Word::Crash, &[Word::Ouch, Word::Perfect]);
+    tour.check().choose("Go on with keys").keys(&[Key::Up]).wait(9000);
+    tour.check_with(Word::Crash, &[Word::Ouch, Word::Perfect]);
     // The widest field leaves the least room for the message, and 18x18 the narrowest.
     for steps in [2, 2] {
         tour.choose("Menu > Level").step_through("Field", steps).choose("Start");
         let messages = [Word::SnakeGoal, Word::SnakeDemo, Word::SnakeFilled, Word::SnakeHitWall, Word::SnakeHitBody];
-        tour.look_with(Word::SnakeStart, &messages);
+        tour.check_with(Word::SnakeStart, &messages);
     }
-    tour.keys(&[Key::Up]).choose("Menu > Give up").look().choose("Give up").look();
+    tour.keys(&[Key::Up]).choose("Menu > Give up").check().choose("Give up").check();
 }
 
 fn minesweeper(tour: &mut Tour) {
     use Word::*;
-    tour.choose("Minesweeper").look().choose("Menu > Level > No-guess +").step_through("Level", 2).look();
+    tour.choose("Minesweeper").check().choose("Menu > Level > No-guess +").step_through("Level", 2).check();
     tour.choose("No-guess +").step_through("Level", 5).choose("No-guess +").step_through("Level", 4);
-    tour.choose("Start > Zoom").look().choose("Dig").look().choose("Hint");
+    tour.choose("Start > Zoom").check().choose("Dig").check().choose("Hint");
     let hints = [HintWrongFlag, HintByCount, HintByNumber, HintByNumbers, HintRough, NoGuessFailed];
-    tour.look_with(HintStart, &hints).keys(&[Key::Enter]).wait(1000).wait(1000).look().choose("Menu").look();
-    tour.choose("Give up > Give up").look_with(MinesGaveUp, &[MinesLost, MinesWonHinted, SolverWins, SolverHitMine]);
+    tour.check_with(HintStart, &hints).keys(&[Key::Enter]).wait(1000).wait(1000).check().choose("Menu").check();
+    tour.choose("Give up > Give up").check_with(MinesGaveUp, &[MinesLost, MinesWonHinted, SolverWins, SolverHitMine]);
 
-    tour.choose("Menu > Duel").step_through("Field", 4).look().choose("Start").keys(&[Key::Enter]);
-    tour.look_with(PlayerToPick, &[HintGuess, PlayerWins, DuelWon, DuelDrawn]).choose("Give up > Give up");
+    tour.choose("Menu > Duel").step_through("Field", 4).check().choose("Start").keys(&[Key::Enter]);
+    tour.check_with(PlayerToPick, &[HintGuess, PlayerWins, DuelWon, DuelDrawn]).choose("Give up > Give up");
     let headline = if tour.report()["winner"] == 1 { [FirstWins, SecondWins] } else { [SecondWins, FirstWins] };
-    tour.look_with(headline[0], &[headline[1], Draw]);
-    tour.choose("Menu > Duel > Opponent + > Start").look_with(YouToPick, &[SolverToPick]);
-    tour.keys(&[Key::Enter]).choose("Menu > Save > Save > Saved games > mines 1").look();
+    tour.check_with(headline[0], &[headline[1], Draw]);
+    tour.choose("Menu > Duel > Opponent + > Start").check_with(YouToPick, &[SolverToPick]);
+    tour.keys(&[Key::Enter]).choose("Menu > Save > Save > Saved games > mines 1").check();
 }
 
 fn breakout(tour: &mut Tour) {
-    tour.choose("Breakout").look_with(Word::TouchToServe, &[Word::MapCleared]);
-    tour.look_with(Word::SlideToMove, &[Word::ServeNext]).choose("Menu > Level").step_through("Gravity", 3).look();
+    tour.choose("Breakout").check_with(Word::TouchToServe, &[Word::MapCleared]);
+    tour.check_with(Word::SlideToMove, &[Word::ServeNext]).choose("Menu > Level").step_through("Gravity", 3).check();
     tour.choose("Start").keys(&[Key::Enter]).choose("Menu > Give up > Give up");
-    tour.look_with(Word::PointsOnMap, &[Word::NoBricksLeft, Word::OnePoint]);
+    tour.check_with(Word::PointsOnMap, &[Word::NoBricksLeft, Word::OnePoint]);
 }
 
 fn take_tour(language: Language) {

@@ -186,11 +186,16 @@ impl Store {
     }
 
     /// Sets [`SavedGame::seen`] in each of a game's saves whose state `is_revealed`.
-    pub fn mark_seen(&mut self, game: &str, is_revealed: &dyn Fn(&Value) -> bool) {
-        let mut revealed = Vec::new();
+    /// Returns whether one of those had it already.
+    pub fn mark_seen(&mut self, game: &str, is_revealed: &dyn Fn(&Value) -> bool) -> bool {
+        let (mut revealed, mut was_seen) = (Vec::new(), false);
         for entry in self.saves.fresh_entries(&self.directory) {
-            if entry.game == game && !entry.seen && entry.state.get().parse().is_ok_and(|state| is_revealed(&state)) {
-                revealed.push(entry.id());
+            if entry.game == game && entry.state.get().parse().is_ok_and(|state| is_revealed(&state)) {
+                if entry.seen {
+                    was_seen = true;
+                } else {
+                    revealed.push(entry.id());
+                }
             }
         }
         if !revealed.is_empty() {
@@ -201,6 +206,7 @@ impl Store {
                 true
             });
         }
+        was_seen
     }
 
     /// Removes a save that its game found damaged. A copy of the file as it was is set aside.

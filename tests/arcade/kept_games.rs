@@ -123,16 +123,32 @@ fn a_field_that_has_been_seen_sets_no_record() {
         data.start("mines --resume lunch").send("wait 1000").finish().ok();
 
         let mut run = data.start("mines");
-        let grid = run.state()["grid"].clone();
-        let [x, y, side] = ["x", "y", "cell"].map(|key| grid[key].as_i64().unwrap());
-        let field = data.command("deal --level beginner --seed 5 --at 4,4").ok();
-        for (index, _) in (0..).zip(field.trim().chars()).filter(|&(_, cell)| cell == '.') {
-            run.send(&format!("tap {} {}", x + index % 9 * side + side / 2, y + index / 9 * side + side / 2));
-        }
-        assert_eq!(run.state()["status"], "won");
-        run.finish().ok();
+        win_beginner_5(&data, &mut run);
         assert_eq!(data.json("scores --json") != json!([]), sets_record, "{before}");
     }
+}
+
+#[test]
+fn a_field_that_another_copy_has_shown_sets_no_record() {
+    let data = Data::new();
+    data.leave_mines("--level beginner --seed 5");
+    data.command("saves keep lunch").ok();
+    let mut run = data.start("mines --resume lunch");
+    run.state();
+    data.start("mines").choose("Give up").choose("Give up").finish().ok();
+    win_beginner_5(&data, &mut run);
+    assert_eq!(data.json("scores --json"), json!([]));
+}
+
+fn win_beginner_5(data: &Data, run: &mut Run) {
+    let grid = run.state()["grid"].clone();
+    let [x, y, side] = ["x", "y", "cell"].map(|key| grid[key].as_i64().unwrap());
+    let field = data.command("deal --level beginner --seed 5 --at 4,4").ok();
+    for (index, _) in (0..).zip(field.trim().chars()).filter(|&(_, cell)| cell == '.') {
+        run.send(&format!("tap {} {}", x + index % 9 * side + side / 2, y + index / 9 * side + side / 2));
+    }
+    assert_eq!(run.state()["status"], "won");
+    run.finish().ok();
 }
 
 #[test]

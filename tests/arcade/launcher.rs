@@ -99,6 +99,8 @@ fn every_game_can_be_given_up_from_the_menu() {
 fn a_new_game_needs_a_long_press_or_a_yes_while_one_is_under_way() {
     let mut run = Run::start("achro-em", &["mines", "--seed", "1"]);
     assert_eq!(run.send("press 2\npress 8 560").state()["status"], "playing");
+    assert!(run.send("wait 1200").print("lcd").starts_with("hold: new game"));
+    assert!(!run.send("wait 400").print("lcd").contains("hold"));
     assert_eq!(run.send("press 8 600").state()["status"], "ready");
     assert_eq!(run.send("press 2\nkey r").state()["menu"]["title"], "End this game?");
     assert_eq!(run.send("key n").state()["status"], "playing");

@@ -45,7 +45,12 @@ fn the_best_ten_of_each_level_are_shown_on_both_displays() {
         let mut run = start(kit, &[], &data);
         assert_eq!(column(open(&mut run, "Records", "records"), "game"), json!(["snake", "mines", null]));
         let shown = column(run.choose("7x10 normal"), "value");
-        assert!(scores.iter().zip(shown.as_array().unwrap()).all(|(score, value)| *value == score.to_string()));
+        assert!(
+            scores
+                .iter()
+                .zip(shown.as_array().unwrap())
+                .all(|(score, value)| value.as_str() == Some(&score.to_string()))
+        );
         if kit == "achro-em" {
             assert_eq!(run.go_to("#10").print("lcd"), "7x10 normal     > #10: 100      ");
         }

@@ -36,3 +36,15 @@ fn breakout_resumes() {
         assert_eq!(json!([state["score"], state["bricks"], state["ball"]]), json!([1, bricks, ball]));
     }
 }
+
+#[test]
+fn a_duel_and_a_displaced_game_resume() {
+    let data = tempfile::tempdir().unwrap();
+    std::fs::write(data.path().join("saves.json"), include_str!("../data/duel-v1/saves.json")).unwrap();
+    let start = |more: &[&str]| {
+        Run::start("achro-em", &[&["mines", "--data-dir", data.path().to_str().unwrap()], more].concat())
+    };
+    let duel = start(&[]).state();
+    assert_eq!(json!([duel["turn"], duel["points"], duel["rows"][0]]), json!([2, [1, 1], "*2*##"]));
+    start(&["--resume", "unfinished 1"]).send("press 2\nexpect lcd \"seen: no record\" within 5000").finish().ok();
+}

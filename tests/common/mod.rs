@@ -16,6 +16,7 @@ pub fn achro(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_achro"));
     command
         .args(arguments)
+        .env("LC_ALL", "C")
         .env_remove("RUST_LOG")
         .env_remove("HOME")
         .env_remove("XDG_DATA_HOME")

@@ -14,6 +14,8 @@ use crate::language::Language;
 use crate::session::Key;
 
 const NEW_GAME_HOLD: Duration = Duration::from_millis(600);
+/// After too short a press, the LCD says for this long that the switch must be held.
+const REMINDER_TIME: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
 pub struct Buttons {
@@ -21,6 +23,7 @@ pub struct Buttons {
     held: Option<(Control, Repeater)>,
     /// When the new-game switch will have been held long enough.
     new_game_at: Option<Duration>,
+    reminder_until: Option<Duration>,
     /// The number of the view in which these switches went down.
     view: u32,
 }
@@ -29,6 +32,7 @@ impl Buttons {
     pub fn switch(&mut self, event: SwitchEvent, state: &mut State) {
         match controls::of_switch(event) {
             Some(input @ Input::Press(control)) if state.accept_input() => {
+                self.reminder_until = None;
                 if Control::DIRECTIONS.contains(&control) {
                     self.held = Some((control, Repeater::new(state.now)));
                 }
@@ -36,8 +40,8 @@ impl Buttons {
             }
             Some(input @ Input::Release(control)) => {
                 self.held.take_if(|(held, _)| *held == control);
-                if control == Control::NewGame {
-                    self.new_game_at = None;
+                if control == Control::NewGame && self.new_game_at.take().is_some() {
+                    self.reminder_until = Some(state.now + REMINDER_TIME);
                 }
                 state.give_to_game(input);
             }
@@ -73,6 +77,7 @@ impl Buttons {
     }
 
     pub fn tick(&mut self, state: &mut State) {
+        self.reminder_until.take_if(|until| state.now >= *until);
         if self.new_game_at.take_if(|due| state.now >= *due).is_some() {
             commands::run(state, UiCommand::NewGame(None));
         } else if let Some((control, repeater)) = &mut self.held
@@ -85,11 +90,12 @@ impl Buttons {
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        earliest([self.new_game_at, self.held.as_ref().map(|(_, repeater)| repeater.due)])
+        earliest([self.new_game_at, self.reminder_until, self.held.as_ref().map(|(_, repeater)| repeater.due)])
     }
 
-    pub fn is_holding_new_game(&self) -> bool {
-        self.new_game_at.is_some()
+    /// Whether the player is told to hold the new-game switch.
+    pub fn asks_for_hold(&self) -> bool {
+        self.new_game_at.is_some() || self.reminder_until.is_some()
     }
 
     fn control(&mut self, input: Input, control: Control, state: &mut State) {

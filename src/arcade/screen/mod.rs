@@ -14,18 +14,24 @@ use super::menu::UiCommand;
 use super::state::{State, ViewId};
 use crate::language::{Language, Word};
 use crate::ui::widgets::{Align, Face};
-use crate::ui::{Icon, Layout, Sides, rect, theme};
+use crate::ui::{Icon, Layout, Shown, Sides, rect, theme};
 
 pub struct ScreenView {
     surface: Surface,
     layout: Layout,
     drawn: Option<ViewId>,
+    side: Shown<side::Content>,
 }
 
 impl Default for ScreenView {
     fn default() -> Self {
         // The real size comes with the first `draw`.
-        Self { surface: Surface::default(), layout: Layout::of(Size::new(800, 480)), drawn: None }
+        Self {
+            surface: Surface::default(),
+            layout: Layout::of(Size::new(800, 480)),
+            drawn: None,
+            side: Shown::default(),
+        }
     }
 }
 
@@ -46,6 +52,9 @@ impl ScreenView {
         let (layout, language) = (Layout::of(canvas.size()), state.preferences.language);
         let is_same_view = self.drawn.is_some_and(|drawn| drawn.number == state.view().number);
         let repaint = if is_same_view { Repaint::Changes } else { Repaint::All };
+        if self.is_out_of_date(state) {
+            self.side = Shown::default();
+        }
         (self.layout, self.drawn) = (layout, Some(state.view()));
 
         let (mut area, mut behind) = (layout.screen, theme::BACKGROUND);
@@ -55,6 +64,9 @@ impl ScreenView {
         {
             let frame = Frame { repaint, now: active.clock, language, hold_time: state.preferences.hold_time() };
             canvas.clipped_to(layout.stage, |canvas| active.game_mut().draw(canvas, frame));
+            if self.side.update(side::Content::of(active, pressed)).is_none() {
+                return;
+            }
             (area, behind) = (layout.side, theme::SURFACE);
         }
         if repaint == Repaint::All {

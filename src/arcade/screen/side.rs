@@ -2,15 +2,32 @@
 
 use achro_devices::draw::{Color, Rectangle};
 
-use super::{Shape, ViewBuilder};
+use super::{Shape, ViewBuilder, Widget};
 use crate::arcade::active::{ActiveGame, Mode};
-use crate::arcade::game::{GameAction, Status};
+use crate::arcade::game::{Button, GameAction, Stat, Status};
 use crate::arcade::menu::UiCommand;
 use crate::language::{Language, Word};
 use crate::ui::widgets::{self, Align};
 use crate::ui::{Icon, Sides, theme};
 
 pub const FIGURE_HEIGHT: i32 = 19;
+
+/// All that can change in the column during one view. Comparing this costs less than making the widgets.
+#[derive(PartialEq)]
+pub struct Content {
+    stats: Vec<Stat>,
+    buttons: Vec<Button>,
+    countdown: Option<u32>,
+    waits_for_move: bool,
+    pressed: Option<UiCommand>,
+}
+
+impl Content {
+    pub fn of(active: &ActiveGame, pressed: Option<UiCommand>) -> Self {
+        let (stats, buttons) = (active.game().stats(active.clock), active.game().buttons());
+        Self { stats, buttons, countdown: active.countdown(), waits_for_move: active.waits_for_move(), pressed }
+    }
+}
 
 pub fn add(view: &mut ViewBuilder, active: &ActiveGame) {
     let layout = view.layout;
@@ -23,7 +40,8 @@ pub fn add(view: &mut ViewBuilder, active: &ActiveGame) {
         view.text(line, &text, 16, Align::Center, color);
     }
     // Korean and Chinese labels cannot be as small as Latin ones.
-    let label_room = px(20).max(widgets::smallest_height(view.word(Word::Score)) + 4);
+    let label_height = px(10).max(widgets::smallest_height(view.word(Word::Score)));
+    let label_room = px(20).max(label_height + 4);
     let (figures, block_height) = (figures(active, view.language), label_room + px(28));
     let count = (free.height() / block_height).min(figures.len() as i32);
     let pitch = (free.height() / count.max(1)).min(block_height + px(8));
@@ -31,7 +49,8 @@ pub fn add(view: &mut ViewBuilder, active: &ActiveGame) {
         let block;
         (block, free) = free.cut_top(pitch);
         let (above, below) = block.centered(block.width(), block_height).cut_top(label_room);
-        view.text(above, &label.to_ascii_uppercase(), 10, Align::Center, color.unwrap_or(theme::MUTED));
+        let (label, ink) = (label.to_ascii_uppercase(), color.unwrap_or(theme::MUTED));
+        view.widgets.push(Widget::text(above, &label, label_height, Align::Center, ink));
         view.text(below, &value, FIGURE_HEIGHT, Align::Center, color.unwrap_or(theme::TEXT));
     }
 }

@@ -207,7 +207,9 @@ impl Shown {
                 Some(picture) => canvas.picture(picture, Point::new((x - radius) as i32, (y - radius) as i32)),
                 None => sprites::ball(canvas, [x, y], radius),
             }
-            if let Some(banner) = self.banner.as_ref().filter(|_| overlap(area, self.surround.banner)) {
+            if let Some(banner) = &self.banner
+                && overlap(area, self.surround.banner)
+            {
                 self.surround.draw_banner(canvas, banner);
             }
         });

@@ -158,7 +158,9 @@ impl Layout {
             return Err(format!("line {line}: a second field seems to follow. Keep one, or remove the blank line."));
         }
         let mut layout = Self::empty(size);
-        mines.into_iter().for_each(|cell| layout.lay(cell));
+        for cell in mines {
+            layout.lay(cell);
+        }
         layout.playable()
     }
 
@@ -257,20 +259,22 @@ mod tests {
     }
 
     proptest! {
-        #[test]
-        fn any_file_is_read_or_refused(
-            noise in vec(any::<u8>(), 0..40),
-            edits in vec((0..24_usize, prop_oneof![0..6_u8, Just(b'*'), Just(b'\n'), any::<u8>()]), 0..4),
-            named_mbf: bool,
-        ) {
-            for mut bytes in [noise, MBF.into(), TEXT.into()] {
-                for &(at, byte) in &edits {
-                    bytes.get_mut(at).into_iter().for_each(|old| *old = byte);
-                }
-                if let Ok(layout) = Layout::from_bytes(&bytes, named_mbf) {
-                    prop_assert_eq!(Layout::from_text(&layout.to_string()), Ok(layout));
+            #[test]
+            fn any_file_is_read_or_refused(
+                noise in vec(any::<u8>(), 0..40),
+                edits in vec((0..24_usize, prop_oneof![0..6_u8, Just(b'*'), Just(b'\n'), any::<u8>()]), 0..4),
+                named_mbf: bool,
+            ) {
+                for mut bytes in [noise, MBF.into(), TEXT.into()] {
+                    for &(at, byte) in &edits {
+                        if let Some(old) = bytes.get_mut(at) {
+    *old = byte;
+    }
+                    }
+                    if let Ok(layout) = Layout::from_bytes(&bytes, named_mbf) {
+                        prop_assert_eq!(Layout::from_text(&layout.to_string()), Ok(layout));
+                    }
                 }
             }
         }
-    }
 }

@@ -37,6 +37,8 @@ pub struct Play {
     pub ending: Option<Ending>,
     /// Counts changes to the field and the notice, so that a display can tell that there were none.
     pub revision: u32,
+    /// The cell that the last revision changed, if it changed no other.
+    pub only_change: Option<Cell>,
     /// When the field or the notice last changed.
     pub changed_at: Duration,
     /// When the cursor was last moved or used.
@@ -47,7 +49,16 @@ pub struct Play {
 impl Play {
     pub fn new(round: Round, demo: bool, now: Duration) -> Self {
         let demo = demo.then_some(Demo { due: now + DEMO_LEAD_IN, planned: None });
-        Self { round, notice: None, ending: None, revision: 0, changed_at: now, pointed_at: now, demo }
+        Self {
+            round,
+            notice: None,
+            ending: None,
+            revision: 0,
+            only_change: None,
+            changed_at: now,
+            pointed_at: now,
+            demo,
+        }
     }
 
     pub fn is_demo(&self) -> bool {
@@ -76,17 +87,21 @@ impl Play {
     pub fn make(&mut self, step: Move, now: Duration) -> Option<Sound> {
         let (Move::Open(cell) | Move::Flag(cell)) = step;
         self.point_at(cell, now);
+        let (had_notice, was_open) = (self.notice.is_some(), self.round.field.was_opened(cell));
         let Round { field, random, .. } = &mut self.round;
-        let sound = match step {
+        let (sound, changed_cells) = match step {
             Move::Open(_) => {
                 let opened = field.open(cell, random).ok()?;
                 self.notice = opened.no_guess_failed.then_some(Notice::NoGuessFailed);
-                None
+                (None, opened.cells)
             }
             // The finger hides the cell, so a beep tells that the flag is down.
-            Move::Flag(_) => field.flag(cell).map(|_| Some(Sound::Click)).ok()?,
+            Move::Flag(_) => field.flag(cell).map(|_| (Some(Sound::Click), 1)).ok()?,
         };
         self.changed(Ending::Mine, now);
+        if changed_cells == 1 && !was_open && !had_notice && self.ending.is_none() {
+            self.only_change = Some(cell);
+        }
         sound
     }
 
@@ -124,7 +139,7 @@ impl Play {
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        self.demo.as_ref().filter(|_| self.ending.is_none()).map(|demo| demo.due)
+        if self.ending.is_some() { None } else { Some(self.demo.as_ref()?.due) }
     }
 
     /// The number under the cursor, or 0.
@@ -138,6 +153,7 @@ impl Play {
 
     fn changed(&mut self, if_lost: Ending, now: Duration) {
         self.round.moved(now);
+        self.only_change = None;
         (self.revision, self.changed_at) = (self.revision.wrapping_add(1), now);
         self.ending = match self.round.field.status() {
             Status::Won => Some(Ending::Won),

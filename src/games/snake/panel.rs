@@ -75,7 +75,9 @@ fn matrix(snake: &Snake, blink_lit: bool) -> DotFrame {
         set((-1 - top, column - left), true);
         set((rows - top, column - left), true);
     }
-    snake.body().iter().for_each(|&cell| set(dot_of(cell), true));
+    for &cell in snake.body() {
+        set(dot_of(cell), true);
+    }
     match (snake.end(), snake.food().map(dot_of)) {
         // Food that is out of view blinks at the edge nearest to it.
         (None, Some((row, column))) => set((row.clamp(0, ROWS - 1), column.clamp(0, COLUMNS - 1)), blink_lit),

@@ -75,13 +75,13 @@ impl Snake {
             return Err("the snake is too short");
         }
         let joined = body.windows(2).all(|pair| pair[0].toward(pair[1]).is_some());
-        let heading = body[1].toward(body[0]).filter(|_| joined).ok_or("the snake is in pieces")?;
+        let (Some(heading), true) = (body[1].toward(body[0]), joined) else { return Err("the snake is in pieces") };
         Ok(Self { size, body: body.into(), food: Some(food), heading, turns: VecDeque::new(), steps, end: None })
     }
 
     /// The game to store, unless it is over. Queued turns are left out: a resumed game waits for a new one.
     pub fn snapshot(&self) -> Option<Snapshot> {
-        let food = self.food.filter(|_| self.end.is_none())?;
+        let (Some(food), None) = (self.food, self.end) else { return None };
         Some(Snapshot { size: self.size, body: self.body.iter().copied().collect(), food, steps: self.steps })
     }
 

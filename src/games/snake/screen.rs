@@ -94,7 +94,7 @@ impl Drawn {
     fn field(&mut self, canvas: &mut Canvas, snake: &Snake) {
         let (size, grid, end) = (snake.size(), self.places.grid, snake.end());
         let crashed = matches!(end, Some(End::HitWall | End::HitBody));
-        let hit = size.neighbour(snake.head(), snake.heading()).filter(|_| crashed);
+        let hit = if crashed { size.neighbour(snake.head(), snake.heading()) } else { None };
         if end.is_some() {
             // The end recolours the snake or the walls.
             self.tiles.clear();

@@ -15,11 +15,11 @@ before=$(cpu_us $pid); ms 20000
 echo "mines_waiting $((($(cpu_us $pid) - before) / 20))"
 # Each of these cells lies beside a mine, so that only it opens. The first tap also starts the game.
 tap 20 60; ms 200
-# The costliest of ten, among which are some that fall together with a tick of the timer.
+# The median and the costliest of ten, among which are some that fall together with a tick of the timer.
 for x in 60 100 140 180 220 260 300 340 380 420; do
 	before=$(cpu_us $pid); tap $x 60; ms 120
 	echo $(($(cpu_us $pid) - before))
-done | sort -n | sed -n '$s/^/mines_tap /p'
+done | sort -n | sed -n -e '6s/^/mines_tap_median /p' -e '$s/^/mines_tap /p'
 kill $pid; wait $pid
 
 linux34 achro breakout --demo --seed 1 &

@@ -125,7 +125,7 @@ impl Minefield {
 
     /// `None` for a game on a given layout.
     pub fn spec(&self) -> Option<Spec> {
-        Spec::new(self.size(), self.mines).ok().filter(|_| self.origin != Origin::Layout)
+        if self.origin == Origin::Layout { None } else { Spec::new(self.size(), self.mines).ok() }
     }
 
     pub fn has_same_mines(&self, other: &Self) -> bool {

@@ -58,7 +58,12 @@ impl DuelScreen {
     pub fn draw(&mut self, canvas: &mut Canvas, play: &DuelPlay, frame: Frame) {
         self.field.prepare(canvas, frame.repaint, play.cursor);
         let cursor = self.shows_cursor(play).then_some(play.cursor);
-        let cells = Cells { revision: play.revision, cursor, pressed: self.field.press().map(|press| press.cell) };
+        let cells = Cells {
+            revision: play.revision,
+            only_change: None,
+            cursor,
+            pressed: self.field.press().map(|press| press.cell),
+        };
         let scene = Scene { viewport: self.field.viewport, banner: None, cells, ring: None };
         self.field.paint(canvas, scene, &|cell| {
             let face = match play.duel.tile(cell) {

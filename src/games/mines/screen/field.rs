@@ -7,7 +7,7 @@ use achro_devices::draw::{self, Canvas};
 use serde_json::{Value, json};
 
 use super::caption::Caption;
-use super::painter::{Looks, Painter, Scene};
+use super::painter::{Appearance, Painter, Scene};
 use super::skin::Skin;
 use super::stroke::{Gesture, Press, Stroke};
 use super::viewport::Viewport;
@@ -89,8 +89,8 @@ impl FieldView {
         }
     }
 
-    pub(super) fn paint(&mut self, canvas: &mut Canvas, scene: Scene, looks: &dyn Fn(Cell) -> Looks) {
-        self.painter.draw(canvas, scene, looks, &self.skin);
+    pub(super) fn paint(&mut self, canvas: &mut Canvas, scene: Scene, appearance: &dyn Fn(Cell) -> Appearance) {
+        self.painter.draw(canvas, scene, appearance, &self.skin);
     }
 
     pub(super) fn has_caption(&self) -> bool {

@@ -27,8 +27,17 @@ pub struct Scene {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Cells {
     pub revision: u32,
+    /// The cell that this revision changed, if it changed no other. The others then need no check.
+    pub only_change: Option<Cell>,
     pub cursor: Option<Cell>,
     pub pressed: Option<Cell>,
+}
+
+impl Cells {
+    /// Whether only the cells that the two name, and their neighbours, can differ.
+    fn is_near(self, old: Self) -> bool {
+        self.revision == old.revision || self.only_change.is_some() && self.revision == old.revision.wrapping_add(1)
+    }
 }
 
 /// How far a hold has come.
@@ -38,14 +47,14 @@ pub struct Ring {
     pub percent: u32,
 }
 
-pub type Looks = (Face, Option<Pointer>);
+pub type Appearance = (Face, Option<Pointer>);
 
 #[derive(Default)]
 pub struct Painter {
     tiles: Tiles,
     scene: Option<Scene>,
     /// The cells in view, row after row.
-    looks: Vec<Looks>,
+    cells: Vec<Appearance>,
 }
 
 impl Painter {
@@ -54,19 +63,23 @@ impl Painter {
         self.scene = None;
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, scene: Scene, looks: &dyn Fn(Cell) -> Looks, skin: &Skin) {
+    pub fn draw(&mut self, canvas: &mut Canvas, scene: Scene, appearance: &dyn Fn(Cell) -> Appearance, skin: &Skin) {
         let view = scene.viewport;
         let old = self.scene.replace(scene).filter(|old| old.viewport == view && old.banner == scene.banner);
         let mut regions = Vec::new();
-        self.looks.resize(view.cells_in(view.area).1.area(), (Face::Covered, None));
+        self.cells.resize(view.cells_in(view.area).1.area(), (Face::Covered, None));
         match old.map(|old| old.cells) {
             Some(old) if old == scene.cells => {}
-            Some(old) if old.revision == scene.cells.revision => {
-                for cell in [old.cursor, old.pressed, scene.cells.cursor, scene.cells.pressed].into_iter().flatten() {
-                    self.update_looks(view.surroundings(cell), &view, looks, &mut regions);
+            Some(old) if scene.cells.is_near(old) => {
+                let Cells { cursor, pressed, only_change, .. } = scene.cells;
+                let mut cells: Vec<_> =
+                    [old.cursor, cursor, old.pressed, pressed, only_change].into_iter().flatten().collect();
+                cells.dedup();
+                for cell in cells {
+                    self.update_cells(view.surroundings(cell), &view, appearance, &mut regions);
                 }
             }
-            _ => self.update_looks(view.area, &view, looks, &mut regions),
+            _ => self.update_cells(view.area, &view, appearance, &mut regions),
         }
         match old {
             None => {
@@ -84,20 +97,20 @@ impl Painter {
         }
     }
 
-    fn update_looks(
+    fn update_cells(
         &mut self,
         region: Rectangle,
         view: &Viewport,
-        looks_of: &dyn Fn(Cell) -> Looks,
+        appearance: &dyn Fn(Cell) -> Appearance,
         changed: &mut Vec<Rectangle>,
     ) {
         let (in_view, (first, span)) = (view.cells_in(view.area), view.cells_in(region));
         for row in first.row..first.row + span.rows {
-            let shown = &mut self.looks[slot(in_view, Cell::new(row, first.column))..];
+            let shown = &mut self.cells[slot(in_view, Cell::new(row, first.column))..];
             for (column, shown) in (first.column..first.column + span.columns).zip(shown) {
                 let cell = Cell::new(row, column);
-                let looks = looks_of(cell);
-                if std::mem::replace(shown, looks) != looks {
+                let new = appearance(cell);
+                if std::mem::replace(shown, new) != new {
                     changed.push(view.place(cell));
                 }
             }
@@ -106,11 +119,13 @@ impl Painter {
 
     fn paint(&mut self, canvas: &mut Canvas, region: Rectangle, scene: &Scene, skin: &Skin) {
         let view = &scene.viewport;
-        canvas.fill(region, theme::BACKGROUND);
+        if region.intersection(&view.field()) != region {
+            canvas.fill(region, theme::BACKGROUND);
+        }
         let (in_view, (first, span)) = (view.cells_in(view.area), view.cells_in(region));
         for step in span.cells() {
             let cell = Cell::new(first.row + step.row, first.column + step.column);
-            let (face, pointer) = self.looks[slot(in_view, cell)];
+            let (face, pointer) = self.cells[slot(in_view, cell)];
             canvas.picture(self.tiles.get(face, skin), view.place(cell).top_left);
             if let Some(pointer) = pointer {
                 tiles::draw_pointer(canvas, view.place(cell), pointer, face);

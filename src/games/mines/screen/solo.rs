@@ -133,6 +133,7 @@ impl Screen {
         self.banners_seen[0] |= banner.is_none();
         let cells = Cells {
             revision: play.revision,
+            only_change: play.only_change,
             cursor: self.shows_cursor(play).then_some(play.round.cursor),
             pressed: self.press(play).filter(|press| !press.is_held).map(|press| press.cell),
         };
@@ -171,7 +172,7 @@ impl Screen {
             None => !self.banners_seen[0] && play.revision == 0 && play.round.field.status() == Status::Ready,
             Some(_) => !self.banners_seen[1],
         };
-        self.field.skin.banner(play.ending).filter(|_| is_due && now < play.changed_at + BANNER_TIME)
+        if is_due && now < play.changed_at + BANNER_TIME { self.field.skin.banner(play.ending) } else { None }
     }
 
     /// The touch or key that does this also has its usual effect.
