@@ -13,6 +13,26 @@ pub struct Args {
     #[arg(long, value_name = "BOARD_DIR=HOST_DIR", value_parser = parse_path)]
     path: Vec<(PathBuf, PathBuf)>,
 
+    /// Let a folder hold the kit's own files: DIR/project/a.bmp is /project/a.bmp
+    #[arg(long, value_name = "DIR", value_parser = parse_folder)]
+    root: Option<PathBuf>,
+
+    /// Run the program with no network, on a copy of the project, and with none of your other files
+    #[arg(long)]
+    sandbox: bool,
+
+    /// Keep a file or folder out of the sandbox
+    #[arg(long, hide = true, value_name = "PATH")]
+    hide: Vec<PathBuf>,
+
+    /// Apply the limits of `achro test`, with this time limit
+    #[arg(long, hide = true, value_name = "SECONDS")]
+    limits: Option<u32>,
+
+    /// Only build; with --sandbox, into this new folder
+    #[arg(long, hide = true, value_name = "DIR")]
+    build_only: Option<PathBuf>,
+
     /// Only warn of a call that would corrupt a stock kit's kernel, and pass on the program's status
     #[arg(long)]
     lenient: bool,
@@ -35,7 +55,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64"))]
 fn start(args: &Args, options: &Options) -> Result<()> {
-    use achro_sim::exec::{Job, run};
+    use achro_sim::exec::{Job, build_only, run};
 
     use crate::session::{Purpose, mock_options};
 
@@ -47,7 +67,22 @@ fn start(args: &Args, options: &Options) -> Result<()> {
     let project = std::env::current_dir()
         .map_err(|error| Failure::usage(format!("The current folder cannot be used: {error}. Change to another.")))?;
     let (command, paths) = (args.command.clone(), args.path.clone());
-    run(kit, &front_end, &Job { command, project, paths, clock: args.clock, lenient: args.lenient, ..Job::default() })
+    let job = Job {
+        command,
+        project,
+        paths,
+        root: args.root.clone(),
+        sandbox: args.sandbox,
+        hidden: args.hide.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+        time_limit: args.limits.map(|seconds| std::time::Duration::from_secs(seconds.into())),
+        clock: args.clock,
+        lenient: args.lenient,
+        ..Job::default()
+    };
+    match &args.build_only {
+        Some(copy) => build_only(&job, copy),
+        None => run(kit, &front_end, &job),
+    }
 }
 
 #[cfg(not(all(
@@ -57,6 +92,10 @@ fn start(args: &Args, options: &Options) -> Result<()> {
 )))]
 fn start(_: &Args, _: &Options) -> Result<()> {
     Err(Failure::runtime("exec needs Linux on x86-64 or 64-bit ARM. Use a virtual machine, a container or WSL 2."))
+}
+
+fn parse_folder(text: &str) -> Result<PathBuf, String> {
+    Path::new(text).canonicalize().ok().filter(|path| path.is_dir()).ok_or("name a folder that exists".into())
 }
 
 fn parse_path(text: &str) -> Result<(PathBuf, PathBuf), String> {

@@ -2,14 +2,20 @@
 #![cfg(feature = "sim")]
 #![cfg(all(feature = "sim", target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 
+mod advice;
 mod arm;
 #[path = "../common/mod.rs"]
 mod common;
 mod cut_short;
 mod debugging;
+mod folder;
 mod imx6q;
+mod kit_files;
 mod library;
+mod limits;
 mod programs;
+mod sandbox;
+mod signals;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Write, stderr, stdin, stdout};
 use std::os::fd::{AsFd, OwnedFd};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -38,7 +38,7 @@ impl Stream {
         }
     }
 
-    fn write(self, bytes: &[u8]) -> io::Result<()> {
+    pub fn write(self, bytes: &[u8]) -> io::Result<()> {
         self.is_mid_line().store(!bytes.ends_with(b"\n"), Ordering::Relaxed);
         match self {
             Self::Output => stdout().write_all(bytes).and_then(|()| stdout().flush()),
@@ -125,6 +125,7 @@ impl Console {
                     on_closed();
                 }
                 terminal::note_output(bytes);
+                PRINTED_BYTES.fetch_add(bytes.len() as u64, Ordering::Relaxed);
                 let mut printed = lock(&printed);
                 printed.bytes.extend(bytes);
                 if printed.bytes.len() > 2 * REMEMBERED {
@@ -181,6 +182,13 @@ impl Console {
         drop(self.slave);
         self.copiers.into_iter().for_each(|copier| _ = copier.join());
     }
+}
+
+static PRINTED_BYTES: AtomicU64 = AtomicU64::new(0);
+
+/// By every program that has had a console.
+pub fn printed_bytes() -> u64 {
+    PRINTED_BYTES.load(Ordering::Relaxed)
 }
 
 fn is_same_file(one: impl AsFd, other: impl AsFd) -> bool {

@@ -82,16 +82,20 @@ pub fn open(world: &World, thread: &mut Thread, path: &str, flags: i32) -> nix::
     }
     if let Some(file) = raw.host_file() {
         let kept = flags & (libc::O_CLOEXEC | libc::O_NONBLOCK);
-        return open_ours(thread, &*file, access | kept | libc::O_NOCTTY).map(|fd| Reply::Return(fd as i64));
+        return open_ours(world, thread, &*file, access | kept | libc::O_NOCTTY).map(|fd| Reply::Return(fd as i64));
     }
     let (file, other_end) = OpenFile::new(raw, access)?;
-    let fd = open_ours(thread, &other_end, access | flags & (libc::O_CLOEXEC | libc::O_NONBLOCK | libc::O_APPEND))?;
+    let fd =
+        open_ours(world, thread, &other_end, access | flags & (libc::O_CLOEXEC | libc::O_NONBLOCK | libc::O_APPEND))?;
     files.add(file)?;
     watch(thread, fd)
 }
 
 /// Has the thread open one of achro's own files.
-fn open_ours(thread: &mut Thread, file: &impl std::os::fd::AsRawFd, flags: i32) -> nix::Result<u64> {
+fn open_ours(world: &World, thread: &mut Thread, file: &impl std::os::fd::AsRawFd, flags: i32) -> nix::Result<u64> {
+    if let Some(handover) = &world.handover {
+        return handover.open(thread, file, flags);
+    }
     let path = thread.push_path(shared_path(file))?;
     thread.run(libc::SYS_openat, &[libc::AT_FDCWD as u64, path, flags as u64])
 }
@@ -126,7 +130,7 @@ pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
         }
         Operation::Status => status::answer(world, thread, file.raw.node(), Layout::Stat, call.arguments[1]),
         Operation::Map if call.int(3) & libc::MAP_ANONYMOUS != 0 => Ok(Reply::Pass),
-        Operation::Map => map(thread, file),
+        Operation::Map => map(world, thread, file),
         Operation::Fcntl if ![libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&call.int(1)) => Ok(Reply::Pass),
         Operation::Fcntl | Operation::Duplicate => {
             thread.run(call.number, &call.arguments).and_then(|fd| watch(thread, fd))
@@ -201,10 +205,10 @@ fn control(thread: &mut Thread, file: &mut OpenFile, ioctl: &Ioctl) -> nix::Resu
     }
 }
 
-fn map(thread: &mut Thread, file: &OpenFile) -> nix::Result<Reply> {
+fn map(world: &World, thread: &mut Thread, file: &OpenFile) -> nix::Result<Reply> {
     let mut arguments @ [_, length, _, _, _, offset] = thread.call.arguments;
     let mapping = file.raw.map(offset, length as usize).map_err(errno)?;
-    arguments[4] = open_ours(thread, mapping.memory.file().map_err(errno)?, file.access | libc::O_CLOEXEC)?;
+    arguments[4] = open_ours(world, thread, mapping.memory.file().map_err(errno)?, file.access | libc::O_CLOEXEC)?;
     arguments[5] = mapping.offset as u64;
     let address = thread.run(libc::SYS_mmap, &arguments);
     thread.run(libc::SYS_close, &[arguments[4]])?;

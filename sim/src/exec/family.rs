@@ -1,6 +1,6 @@
 //! The program's processes and threads, as other threads of achro see them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::c_long;
 use std::fs;
 use std::sync::{Mutex, OnceLock};
@@ -8,6 +8,7 @@ use std::sync::{Mutex, OnceLock};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
+use super::limits::{Census, Meter};
 use super::lock;
 use super::thread::Afterwards;
 
@@ -37,19 +38,61 @@ impl Ending {
 pub struct Family {
     /// Each with the detour that it is on.
     threads: Mutex<BTreeMap<Pid, Option<Afterwards>>>,
+    /// The sandbox's own processes. They are traced and killed too, but are no part of the program.
+    helpers: Mutex<BTreeSet<Pid>>,
+    census: Option<Mutex<Census>>,
+    /// The limit for which it was killed.
+    breach: OnceLock<String>,
     doomed: OnceLock<()>,
     ending: OnceLock<Ending>,
 }
 
 impl Family {
+    pub fn new(has_limits: bool) -> Self {
+        Self { census: has_limits.then(Default::default), ..Self::default() }
+    }
+
     pub fn note(&self, id: Pid, detour: Option<Afterwards>) {
-        if lock(&self.threads).insert(id, detour).is_none() && self.doomed.get().is_some() {
-            let _ = kill(id, Signal::SIGKILL);
+        if lock(&self.helpers).contains(&id) || lock(&self.threads).insert(id, detour).is_some() {
+            return;
         }
+        let count = lock(&self.threads).len();
+        if self.doomed.get().is_some() {
+            let _ = kill(id, Signal::SIGKILL);
+        } else if let Some(Err(breach)) = self.census.as_ref().map(|census| lock(census).admit(id, count)) {
+            self.kill_for(breach);
+        }
+    }
+
+    /// `id` is about to become the program, so the others so far are the sandbox's.
+    pub fn begin_with(&self, id: Pid) {
+        let threads = std::mem::replace(&mut *lock(&self.threads), BTreeMap::from([(id, None)]));
+        *lock(&self.helpers) = threads.into_keys().filter(|&other| other != id).collect();
     }
 
     pub fn remove(&self, id: Pid) {
         lock(&self.threads).remove(&id);
+        lock(&self.helpers).remove(&id);
+    }
+
+    /// Kills every process if they have passed a limit. `output` is how many bytes they have printed.
+    pub fn measure(&self, meter: &mut Meter, output: u64) {
+        let threads: Vec<_> = self.threads().into_keys().collect();
+        if let Err(breach) = meter.check(&threads, output)
+            && !threads.is_empty()
+        {
+            self.kill_for(breach);
+        }
+    }
+
+    fn kill_for(&self, breach: String) {
+        let _ = self.breach.set(breach);
+        self.kill();
+    }
+
+    /// It continues "it was stopped: ".
+    pub fn breach(&self) -> Option<String> {
+        self.breach.get().cloned()
     }
 
     pub fn note_ending(&self, ending: Ending) {
@@ -72,6 +115,7 @@ impl Family {
     pub fn kill(&self) {
         let _ = self.doomed.set(());
         lock(&self.threads).keys().for_each(|&id| _ = kill(id, Signal::SIGKILL));
+        lock(&self.helpers).iter().for_each(|&id| _ = kill(id, Signal::SIGKILL));
     }
 
     /// Whether every thread waits for something. One that waits for a page flip is still at work.

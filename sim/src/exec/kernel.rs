@@ -197,3 +197,9 @@ pub fn is_from_kernel(id: Pid) -> bool {
     let asked = unsafe { ptrace(libc::PTRACE_GETSIGINFO as _, id, 0, info.as_mut_ptr()) };
     asked.is_ok() && info[std::mem::offset_of!(libc::siginfo_t, si_code) / size_of::<c_int>()] == libc::SI_KERNEL
 }
+
+/// Keeps a descriptor that achro has inherited from the programs that it starts.
+pub fn close_on_exec(fd: c_int) {
+    // SAFETY: it touches no memory, and the descriptor stays open in this process.
+    unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) };
+}

@@ -5,44 +5,60 @@
 //! can change a path or turn an `execve` into one of qemu-arm, never lets a signal break a call that would not block,
 //! and has the kernel kill every process if achro dies.
 
+mod advice;
 mod arm;
+mod build;
 mod console;
 mod crash;
 mod device_calls;
+mod fallback;
 mod family;
 mod files;
 mod filter;
+mod ipc_calls;
 mod job;
 mod kernel;
+mod launch;
+mod limits;
 mod pacing;
 mod path_calls;
+mod process_status;
 mod program;
 mod registers;
 mod requirements;
+mod root;
+mod sandbox;
+mod scratch;
+mod signal_calls;
 mod status;
 mod subject;
 mod thread;
+mod toolchain;
 mod tracer;
 mod transfer;
 mod tree;
 mod verdict;
+mod view;
 mod wall_clock;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::{CString, OsStr};
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{IsTerminal, stdin};
-use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use achro_devices::mock::MockKit;
+use advice::Advice;
+pub use build::build_only;
 use console::{Console, Settings, Stream};
 use family::Family;
 use files::Files;
 pub use job::Job;
-use kernel::Launch;
+use limits::Meter;
+use sandbox::Handover;
+pub use sandbox::check as check_sandbox;
 use subject::Running;
-use tree::{Mapping, Tree};
+use tree::Tree;
 use wall_clock::WallClock;
 
 use super::action::Action;
@@ -51,17 +67,24 @@ use crate::front_end::{FrontEnd, InputSource};
 use crate::options::Options;
 use crate::terminal::{self, has_terminal, restore_terminal};
 use achro_devices::support::failure::{self, Failure, Result};
-use achro_devices::support::shown;
 use achro_devices::support::{Guard, keyboard};
 
 /// How often to look whether a device has started to change by itself. Opening one does not wait for this.
 const IDLE_TICK: std::time::Duration = std::time::Duration::from_millis(500);
+const LONGEST_CLEAN_UP_MS: usize = 2000;
 const MOST_WARNINGS: usize = 64;
 
 /// What the tracer and the front end share.
 struct World {
     kit: MockKit,
     tree: Tree,
+    /// The project's own folder, and not a sandbox's copy.
+    project: PathBuf,
+    /// Where the first program is, among the paths of `tree`.
+    program_folder: PathBuf,
+    /// Only in a sandbox.
+    handover: Option<Handover>,
+    advice: Advice,
     files: Mutex<Files>,
     family: Family,
     wall_clock: Option<WallClock>,
@@ -73,18 +96,23 @@ struct World {
 }
 
 impl World {
-    fn new(kit: &MockKit, job: &Job) -> Result<Self> {
-        let mappings = job.paths.iter().cloned().map(|(board, host)| Mapping { board, host }).collect();
-        let tree = Tree::new(kit, mappings).map_err(|error| {
-            let folder = shown(&std::env::temp_dir());
-            Failure::runtime(format!(
-                "{folder}: cannot make a temporary folder: {error}. Set TMPDIR to one that you can write to."
-            ))
-        })?;
-        let wall_clock = job.clock.map(WallClock::new);
+    fn new(kit: &MockKit, job: &Job, tree: Tree, program: &Path) -> Result<Self> {
+        let handover = job.sandbox.then(|| Handover::new(tree.scratch.path())).transpose();
         kit.clock().follow_wall_clock();
-        let (files, family, stopped, warnings, ticker) = Default::default();
-        Ok(Self { kit: kit.clone(), wall_clock, tree, files, family, stopped, warnings, ticker })
+        Ok(Self {
+            kit: kit.clone(),
+            project: job.project.clone(),
+            program_folder: tree.project.join(program).parent().map(Path::to_owned).unwrap_or_default(),
+            tree,
+            handover: handover.map_err(scratch::cannot_write)?,
+            advice: Advice::default(),
+            files: Mutex::default(),
+            family: Family::new(job.time_limit.is_some()),
+            wall_clock: job.clock.map(WallClock::new),
+            stopped: OnceLock::new(),
+            warnings: Mutex::default(),
+            ticker: OnceLock::new(),
+        })
     }
 
     fn warn_once(&self, message: String) {
@@ -105,10 +133,26 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 pub fn run(kit: MockKit, options: &Options, job: &Job) -> Result<()> {
-    requirements::check()?;
-    let world = Arc::new(World::new(&kit, job)?);
-    let program = program::find(&job.command[0], &job.project, &world.tree)?;
+    requirements::check(job)?;
+    let script = options.script.iter().filter_map(|script| script.canonicalize().ok());
+    let job = &Job { hidden: job.hidden.iter().cloned().chain(script).collect(), ..job.clone() };
+    let built = build::prepare(job)?;
+    let tree = Tree::new(&kit, job, &built.folder)?;
+    drop(built);
+    let program = program::find(&job.command[0], &tree)?;
+    let mut world = Arc::new(World::new(&kit, job, tree, &program)?);
+    let result = run_in(&world, options, job, &program);
+    // Another thread may be using the world for a moment, and achro must not exit before its files are deleted.
+    for _ in 0..LONGEST_CLEAN_UP_MS {
+        let Err(shared) = Arc::try_unwrap(world) else { break };
+        world = shared;
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    result
+}
 
+fn run_in(world: &Arc<World>, options: &Options, job: &Job, program: &Path) -> Result<()> {
+    let kit = world.kit.clone();
     // The front end takes the keyboard, so the guard that gives it back must follow at once.
     let mut front_end = FrontEnd::open(options, &kit)?;
     let guard = Guard::install(&kit.backend(), false, restore_terminal, front_end.quitter())?;
@@ -119,20 +163,24 @@ pub fn run(kit: MockKit, options: &Options, job: &Job) -> Result<()> {
     let (console, streams) = opened.transpose().map_err(no_terminal)?.unzip();
 
     front_end.preset(&kit);
-    let arguments = job.command.iter().map(|argument| c_string(argument)).collect();
-    let launch = Launch {
-        program: c_string(program.as_os_str()),
-        arguments,
-        environment: environment(job),
-        folder: c_string(job.project.as_os_str()),
-        streams,
+    let launch = launch::describe(job, &world.tree.view, program, streams)?;
+    start_measuring(world, job);
+    let tracer = match tracer::start(world.clone(), launch) {
+        Ok(tracer) => tracer,
+        Err(refusal) => {
+            // bubblewrap has said why.
+            if let Some(console) = console.filter(|_| job.sandbox) {
+                console.close();
+            }
+            return Err(requirements::explain(&refusal, program));
+        }
     };
-    let tracer = tracer::start(world.clone(), launch).map_err(|refusal| requirements::explain(&refusal, &program))?;
-    start_ticking(&world);
+    start_ticking(world);
     let running = Running::new(world.clone(), tracer, console, options.script.is_some());
     let driven = front_end.drive(kit, Box::new(running));
     drop(guard);
-    let verdict = verdict::give(&world, job.lenient);
+    let verdict = verdict::give(world, job.lenient);
+    verdict::advise(world, driven.is_err(), options.script.is_some());
     if let (Err(_), Err(failure)) = (&driven, &verdict)
         && !failure.message.is_empty()
     {
@@ -143,6 +191,21 @@ pub fn run(kit: MockKit, options: &Options, job: &Job) -> Result<()> {
             Stream::Errors.end_line();
         }
     })
+}
+
+/// Keeps the run within the job's limits, if it has any.
+fn start_measuring(world: &Arc<World>, job: &Job) {
+    let Some(time_limit) = job.time_limit else { return };
+    let in_place = (!job.sandbox).then(|| job.project.clone());
+    let mut meter = Meter::new(time_limit, in_place.into_iter().chain([world.tree.scratch.path().into()]).collect());
+    let (weak, printed_before) = (Arc::downgrade(world), console::printed_bytes());
+    std::thread::spawn(move || {
+        while let Some(world) = weak.upgrade() {
+            world.family.measure(&mut meter, console::printed_bytes() - printed_before);
+            drop(world);
+            std::thread::sleep(limits::PERIOD);
+        }
+    });
 }
 
 /// Keeps up the devices that change without a call, for as long as the run lasts.
@@ -188,19 +251,4 @@ fn console_settings(options: &Options, kit: &MockKit, front_end: &FrontEnd) -> O
             Settings { echo: true, shares_input: !stdin().is_terminal(), columns_and_rows }
         }),
     }
-}
-
-fn c_string(text: &OsStr) -> CString {
-    // These come from the system, and so hold no NUL.
-    CString::new(text.as_bytes()).unwrap_or_default()
-}
-
-fn environment(job: &Job) -> Vec<CString> {
-    // The leak check of -fsanitize=address traces its own process, which fails for one that is traced already.
-    let mut variables = BTreeMap::from([("LSAN_OPTIONS".into(), "detect_leaks=0".into())]);
-    variables.extend(std::env::vars_os().chain(job.environment.iter().cloned()));
-    if job.clock.is_some() {
-        variables.insert("TZ".into(), "UTC".into());
-    }
-    variables.into_iter().map(|(name, value)| c_string(&[name, value].join("=".as_ref()))).collect()
 }

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 
 use nix::errno::Errno;
 
+use super::advice::Missing;
 use super::registers::Call;
 use super::status::{self, Layout};
 use super::thread::{Afterwards, Reply, Thread};
 use super::tree::Place;
-use super::{World, device_calls, lock, program};
+use super::view::Pinned;
+use super::{World, device_calls, fallback, lock, program};
 
 /// The same on every architecture, and newer than some versions of `libc`.
 const SYS_FCHMODAT2: c_long = 452;
@@ -45,6 +47,9 @@ enum Role {
     Open(OpenFlags),
     Status(Layout, usize),
     Execute,
+    Enter,
+    /// It only asks whether the file is there.
+    Probe,
     Other,
 }
 
@@ -63,7 +68,7 @@ const fn call(number: c_long, paths: &'static [PathArgument], links: Links, role
 
 use Links::{ByFlags, Follow, Keep};
 use PathArgument::{At, Plain};
-use Role::{Execute, Open, Other, Status};
+use Role::{Enter, Execute, Open, Other, Probe, Status};
 
 const CALLS: &[(c_long, Shape)] = &[
     call(libc::SYS_openat, &[At(1)], Follow, Open(OpenFlags::In(2))),
@@ -72,10 +77,10 @@ const CALLS: &[(c_long, Shape)] = &[
     call(libc::SYS_statx, &[At(1)], ByFlags(2), Status(Layout::Statx, 4)),
     call(libc::SYS_execve, &[Plain(0)], Follow, Execute),
     call(libc::SYS_execveat, &[At(1)], ByFlags(4), Other),
-    call(libc::SYS_faccessat, &[At(1)], Follow, Other),
-    call(libc::SYS_faccessat2, &[At(1)], ByFlags(3), Other),
+    call(libc::SYS_faccessat, &[At(1)], Follow, Probe),
+    call(libc::SYS_faccessat2, &[At(1)], ByFlags(3), Probe),
     call(libc::SYS_readlinkat, &[At(1)], Keep, Other),
-    call(libc::SYS_chdir, &[Plain(0)], Follow, Other),
+    call(libc::SYS_chdir, &[Plain(0)], Follow, Enter),
     call(libc::SYS_mkdirat, &[At(1)], Keep, Other),
     call(libc::SYS_mknodat, &[At(1)], Keep, Other),
     call(libc::SYS_unlinkat, &[At(1)], Keep, Other),
@@ -104,7 +109,7 @@ const OLD_CALLS: &[(c_long, Shape)] = &[
     call(libc::SYS_creat, &[Plain(0)], Follow, Open(OpenFlags::Create)),
     call(libc::SYS_stat, &[Plain(0)], Follow, Status(Layout::Stat, 1)),
     call(libc::SYS_lstat, &[Plain(0)], Keep, Status(Layout::Stat, 1)),
-    call(libc::SYS_access, &[Plain(0)], Follow, Other),
+    call(libc::SYS_access, &[Plain(0)], Follow, Probe),
     call(libc::SYS_readlink, &[Plain(0)], Keep, Other),
     call(libc::SYS_mkdir, &[Plain(0)], Keep, Other),
     call(libc::SYS_mknod, &[Plain(0)], Keep, Other),
@@ -147,23 +152,26 @@ pub fn answer(world: &World, thread: &mut Thread, shape: Shape) -> nix::Result<R
         };
         // The kernel has the right error for a path that cannot be read.
         let path = thread.read_path(call.arguments[index]).unwrap_or_default();
-        let place = match shape.role {
-            _ if !path.as_os_str().is_empty() => locate(world, &folder_link, &path, follow, open_flags.is_some()),
+        let folder = if path.is_absolute() { Some("/".into()) } else { fs::read_link(&folder_link).ok() };
+        let folder = folder.filter(|folder| folder.is_absolute() && !path.as_os_str().is_empty());
+        let place = match (&folder, shape.role) {
+            (Some(folder), _) => world.tree.resolve(folder, &path, follow, open_flags.is_some()),
             // This is how the C library makes `fstat`.
-            Status(..) => {
+            (None, Status(..)) if path.as_os_str().is_empty() => {
                 lock(&world.files).find(&folder_link).map_or(Place::Host, |file| Place::Node(file.raw.node().clone()))
             }
             _ => Place::Host,
         };
-        let moved = match (place, shape.role, open_flags) {
+        let mut moved = match (place, shape.role, open_flags) {
             (Place::Host, ..) => {
                 explain_stick(world, &path);
                 None
             }
+            (Place::Moved(path), Enter, _) => Some(world.tree.folder_to_enter(path)),
             (Place::Moved(path), ..) => Some(path),
             (Place::Missing(path), ..) => {
                 if open_flags.is_some() {
-                    explain_missing(world, &path);
+                    explain_missing(world, thread, &path);
                 }
                 return Err(Errno::ENOENT);
             }
@@ -175,8 +183,12 @@ pub fn answer(world: &World, thread: &mut Thread, shape: Shape) -> nix::Result<R
             }
             (Place::Node(node), ..) => Some(world.tree.stand_in(node.path.as_ref())),
         };
+        let Some(file) = moved.clone().or_else(|| Some(folder?.join(&path))) else { continue };
+        if !matches!(shape.role, Other) {
+            moved = replace_if_missing(world, thread, &path, &file, shape.role, open_flags).or(moved);
+        }
         if matches!(shape.role, Execute)
-            && let Some(emulated) = emulate(world, thread, moved.as_deref().unwrap_or(&path))?
+            && let Some(emulated) = emulate(world, thread, moved.as_deref().unwrap_or(&path), &file)?
         {
             return Ok(Reply::Instead(emulated, Afterwards::KeepResult));
         }
@@ -198,35 +210,66 @@ impl OpenFlags {
     }
 }
 
-fn locate(world: &World, folder_link: &Path, path: &Path, follow: bool, opening: bool) -> Place {
-    let folder = if path.is_absolute() { Some("/".into()) } else { fs::read_link(folder_link).ok() };
-    folder
-        .filter(|folder| folder.is_absolute())
-        .map_or(Place::Host, |folder| world.tree.resolve(&folder, path, follow, opening))
+/// What stands in for `file`, to which `path` has led, if that is not there. If nothing does, the advice hears of it.
+fn replace_if_missing(
+    world: &World,
+    thread: &Thread,
+    path: &Path,
+    file: &Path,
+    role: Role,
+    open_flags: Option<i32>,
+) -> Option<PathBuf> {
+    let creates = open_flags.is_some_and(|flags| flags & libc::O_CREAT != 0);
+    let (path, file) = if creates { (path.parent()?, file.parent()?) } else { (path, file) };
+    let is_missing = !file.starts_with("/proc") && world.tree.view.lacks(file);
+    let replacement = if is_missing { fallback::find(world, thread, path) } else { None };
+    if is_missing {
+        Missing::explain_tool(world, path);
+    }
+    if matches!(role, Open(_) | Enter | Execute) {
+        lock(&world.advice.missing).note_open(thread, path, file, !is_missing || replacement.is_some());
+    }
+    replacement
+}
+
+/// `getcwd`.
+pub fn name_folder(world: &World, thread: &Thread) -> nix::Result<Reply> {
+    let folder = fs::read_link(thread.proc("cwd")).ok().filter(|folder| world.tree.view.is_folder(folder));
+    let Some(path) = folder.and_then(|folder| world.tree.kit_path(&folder)) else { return Ok(Reply::Pass) };
+    let [buffer, length, ..] = thread.call.arguments;
+    let bytes = [path.as_os_str().as_encoded_bytes(), &[0]].concat();
+    if bytes.len() as u64 > length {
+        return Err(Errno::ERANGE);
+    }
+    thread.write(buffer, &bytes).map(|()| Reply::Return(bytes.len() as i64))
 }
 
 /// Programs probe for optional devices, but not for these.
-fn explain_missing(world: &World, path: &Path) {
+fn explain_missing(world: &World, thread: &Thread, path: &Path) {
     let name = path.to_string_lossy();
     let is_essential = name.starts_with("/dev/fpga_") || ["/dev/fb0", "/dev/input/event0"].contains(&&*name);
     if is_essential && world.tree.number_of(&name) == 0 {
         let (kit, name) = (world.kit.kind(), achro_devices::support::shown(path));
         world.warn_once(format!("the mock {kit} has no {name}. Check the name, and the kit after --mock."));
+    } else if world.tree.number_of(&name) == 0 {
+        lock(&world.advice.missing).note_open(thread, path, path, false);
     }
 }
 
 fn explain_stick(world: &World, path: &Path) {
-    if path.starts_with(STICK) && !Path::new(STICK).exists() {
+    if path.starts_with(STICK) && world.tree.view.lacks(STICK.as_ref()) {
         world.warn_once(format!("this machine has no {STICK}. Let a folder stand for it with --path {STICK}=FOLDER."));
     }
 }
 
-/// The `execve` that runs an ARM program in qemu-arm; none for any other program.
-fn emulate(world: &World, thread: &mut Thread, path: &Path) -> nix::Result<Option<Call>> {
-    let file = match path.strip_prefix("/proc/self") {
-        Ok(rest) => thread.proc(rest.display()),
-        Err(_) => thread.proc("cwd").join(path),
+/// The `execve` that runs an ARM program in qemu-arm; none for any other program. `file` is `path` in full.
+fn emulate(world: &World, thread: &mut Thread, path: &Path, file: &Path) -> nix::Result<Option<Call>> {
+    let is_open_file = |rest: &&Path| *rest == Path::new("exe") || rest.parent() == Some("fd".as_ref());
+    let file = match path.strip_prefix("/proc/self").ok().filter(is_open_file) {
+        Some(rest) => Ok(Pinned::from(thread.proc(rest.display()))),
+        None => world.tree.view.pin(file),
     };
+    let Ok(file) = file else { return Ok(None) };
     let emulator = program::emulator(&file).map_err(|problem| {
         world.warn_once(format!("{} {problem}", achro_devices::support::shown(path)));
         Errno::ENOEXEC
@@ -244,5 +287,15 @@ fn emulate(world: &World, thread: &mut Thread, path: &Path) -> nix::Result<Optio
     // The dot keeps a relative path from passing for an option.
     words.push(thread.push_path(PathBuf::from(".").join(path))?);
     words.extend(given.iter().skip(1).chain(&[0]));
-    Ok(Some(Call::new(libc::SYS_execve, &[words[0], thread.push_words(&words)?, environment])))
+    let named = named_after(world, path, emulator[0].as_ref()).map_or(Ok(words[0]), |link| thread.push_path(link))?;
+    Ok(Some(Call::new(libc::SYS_execve, &[named, thread.push_words(&words)?, environment])))
+}
+
+/// A link to the emulator with the program's name. A process gets that name, and `killall` finds it by it.
+fn named_after(world: &World, program: &Path, emulator: &Path) -> Option<PathBuf> {
+    let folder = world.tree.scratch.path().join("names");
+    let link = folder.join(program.file_name()?);
+    let _ = fs::create_dir(folder);
+    let is_made = link.is_symlink() || std::os::unix::fs::symlink(emulator, &link).is_ok();
+    is_made.then(|| world.tree.view.inside(&link))
 }

@@ -25,13 +25,13 @@ const LOADERS: [(&str, &str, &str); 2] = [
 ];
 
 /// The file to execute, once it is sure that it can be run.
-pub fn find(name: &OsStr, folder: &Path, tree: &Tree) -> Result<PathBuf> {
-    let given = Path::new(name);
+pub fn find(name: &OsStr, tree: &Tree) -> Result<PathBuf> {
+    let (given, folder) = (Path::new(name), &tree.project);
     let refuse = |problem: &str| Err(Failure::usage(format!("{} {problem}", shown(given))));
     let path = match on_search_path(name) {
         _ if name.as_bytes().contains(&b'/') => given.to_owned(),
         Some(path) => path,
-        None if folder.join(given).is_file() => {
+        None if tree.view.metadata(&folder.join(given), true).is_ok_and(|file| file.is_file()) => {
             return refuse(&format!("is not on the PATH. For the file here, write ./{}.", shown(given)));
         }
         None => return refuse("is not on the PATH. Check the name, or give the program's path."),
@@ -40,17 +40,20 @@ pub fn find(name: &OsStr, folder: &Path, tree: &Tree) -> Result<PathBuf> {
         Place::Moved(file) => file,
         _ => folder.join(&path),
     };
-    match fs::metadata(&file) {
+    let file = match tree.view.metadata(&file, true).and_then(|_| tree.view.pin(&file)) {
         Err(error) => return refuse(&format!("cannot be run: {error}. Check the path, and that it has been built.")),
-        Ok(metadata) if !metadata.is_file() => return refuse("is not a file. Name the program itself."),
-        Ok(_) if path.extension().is_some_and(|end| end == "c") && !is_executable(&file) => {
+        Ok(found) if !found.is_file() => return refuse("is not a file. Name the program itself."),
+        Ok(found) if path.extension().is_some_and(|end| end == "c") && !is_executable(&found) => {
             return refuse("is source code. Compile it with `cc`, and name the program that this makes.");
         }
-        Ok(_) if !is_executable(&file) => {
-            return refuse(&format!("is not executable. Run `chmod +x {}`.", shown(&file)));
+        Ok(found) if !is_executable(&found) => {
+            return refuse(&format!(
+                "is not executable. Run `chmod +x {}`.",
+                shown(file.strip_prefix(folder).unwrap_or(&file))
+            ));
         }
-        Ok(_) => {}
-    }
+        Ok(found) => found,
+    };
     let head = head(&file);
     let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
     match emulator(&file) {

@@ -10,13 +10,15 @@ use nix::sys::uio::{RemoteIoVec, process_vm_readv};
 use nix::unistd::Pid;
 
 use super::tracer::Refusal;
+use super::{Job, sandbox};
 
 /// Before this, a call that the filter has picked out cannot be followed in the same way.
 const OLDEST_KERNEL: (u32, u32) = (4, 8);
 
-pub fn check() -> Result<()> {
+pub fn check(job: &Job) -> Result<()> {
     check_kernel(&std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default())?;
-    check_memory_access()
+    check_memory_access()?;
+    if job.sandbox { sandbox::check_job(job) } else { Ok(()) }
 }
 
 fn check_kernel(release: &str) -> Result<()> {
@@ -54,6 +56,10 @@ pub fn explain(refusal: &Refusal, program: &Path) -> Failure {
         Refusal::Seccomp => Failure::runtime(
             "exec needs seccomp filters, and this kernel refuses them. Use one with CONFIG_SECCOMP_FILTER.",
         ),
+        Refusal::Sandbox => Failure::usage(format!(
+            "{} did not start in the sandbox. It and its interpreter must be in the project or in a system folder.",
+            shown(program)
+        )),
         Refusal::Exec(Errno::ENOENT) => Failure::usage(format!(
             "{} cannot be run, because its interpreter or loader is missing. Check its #! line, or link with -static.",
             shown(program)

@@ -11,10 +11,10 @@ use nix::sys::signal::Signal;
 use super::console::{Console, Stream};
 use super::family::Ending;
 use super::pacing::InputPacing;
-use super::{World, lock, tell};
+use super::{World, lock, tell, verdict};
 use crate::action::Action;
 use crate::harness::{Process, Subject, Typing};
-use achro_devices::support::failure::Result;
+use achro_devices::support::failure::{Failure, Result};
 use achro_devices::support::keyboard::Key;
 
 const GLANCE: Duration = Duration::from_millis(2);
@@ -100,11 +100,21 @@ impl Running {
             .for_each(|fault| self.world.warn_once(fault.message));
         if let Some(Ending::Killed(number)) = self.world.family.ending()
             && self.world.stopped.get().is_none()
-            && ![libc::SIGINT, libc::SIGPIPE].contains(&number)
+            && self.world.family.breach().is_none()
+            // Without a console of its own, the program gets Ctrl-C together with achro.
+            && (number != libc::SIGINT || self.console.is_some())
         {
             let name =
                 Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |signal| signal.to_string());
             self.world.warn_once(format!("the program was killed by {name}."));
+        }
+        // A page stays open after the program's end, so a person need not wait for achro's.
+        if !self.is_scripted
+            && self.console.is_some()
+            && self.world.family.ending().is_some()
+            && self.world.stopped.get().is_none()
+        {
+            verdict::advise(&self.world, false, false);
         }
     }
 }
@@ -153,6 +163,9 @@ impl Subject for Running {
         let mut files = lock(&self.world.files);
         for action in actions {
             self.pacing.notice(action, &self.world.kit, self.now_ms);
+            if let Action::Down(at) = action {
+                lock(&self.world.advice.taps).note(&self.world.kit, *at);
+            }
         }
         files.show_readiness();
         drop(files);
@@ -176,9 +189,9 @@ impl Subject for Running {
         has_ended
     }
 
-    /// A script can still ask how it has ended.
+    /// Only if it has passed a limit. Otherwise a script can still ask how it has ended.
     fn has_failed(&mut self) -> bool {
-        false
+        self.world.family.breach().is_some()
     }
 
     fn stop(&mut self) -> Result<()> {
@@ -198,7 +211,10 @@ impl Subject for Running {
             console.close();
         }
         self.report();
-        Ok(())
+        self.world
+            .family
+            .breach()
+            .map_or(Ok(()), |breach| Err(Failure::runtime(format!("the program was stopped: {breach}."))))
     }
 }
 

@@ -13,12 +13,14 @@ use super::family::Ending;
 use super::kernel::{self, Event, Launch};
 use super::thread::{Backlog, Detour, Reply, Thread};
 use super::wall_clock::{self, WallClock};
-use super::{World, crash, device_calls, filter, path_calls};
+use super::{World, crash, device_calls, filter, ipc_calls, lock, path_calls, signal_calls};
 
 pub enum Refusal {
     Ptrace(Errno),
     Seccomp,
     Exec(Errno),
+    /// bubblewrap has failed, and has said why.
+    Sandbox,
 }
 
 /// Returns once the program is loaded. The thread ends when the last of the program's processes has.
@@ -28,12 +30,16 @@ pub fn start(world: Arc<World>, launch: Launch) -> Result<JoinHandle<()>, Refusa
     let (report, started) = crossbeam_channel::bounded(1);
     let thread = std::thread::spawn(move || {
         let has_terminal = launch.streams.is_some();
-        let calls = filter::for_calls(path_calls::numbers().chain(device_calls::PIPE_CALLS.map(|(number, _)| number)));
+        let calls = path_calls::numbers().chain(device_calls::PIPE_CALLS.map(|(number, _)| number));
+        let calls =
+            filter::for_calls(calls.chain(signal_calls::CALLS).chain(ipc_calls::CALLS).chain([libc::SYS_getcwd]));
         let clock_calls = world.wall_clock.iter().flat_map(|_| WallClock::rules());
         match kernel::launch(launch, &filter::of_rules(calls.chain(clock_calls))) {
             Ok(first) => {
                 let (backlog, detours, emulation) = Default::default();
-                Tracer { world, first, has_terminal, report: Some(report), backlog, detours, emulation }.follow();
+                let is_setting_up = world.tree.view.is_sandbox();
+                Tracer { world, first, is_setting_up, has_terminal, report: Some(report), backlog, detours, emulation }
+                    .follow();
             }
             Err(errno) => _ = report.send(Err(Refusal::Ptrace(errno))),
         }
@@ -44,6 +50,8 @@ pub fn start(world: Arc<World>, launch: Launch) -> Result<JoinHandle<()>, Refusa
 struct Tracer {
     world: Arc<World>,
     first: Pid,
+    /// While only bubblewrap runs. It is `first` until one of its processes starts the program.
+    is_setting_up: bool,
     has_terminal: bool,
     /// Until the program is loaded.
     report: Option<Sender<Result<(), Refusal>>>,
@@ -84,7 +92,7 @@ impl Tracer {
                 return kernel::resume(id, signal);
             }
             Event::Boundary => detour.map_or(Ok(()), |detour| detour.end(id))?,
-            Event::Executed => {
+            Event::Executed if !self.is_setting_up => {
                 let former = kernel::former_id(id)?;
                 if former != id {
                     self.detours.remove(&former);
@@ -105,6 +113,13 @@ impl Tracer {
 
     fn answer(&mut self, id: Pid) -> nix::Result<()> {
         let mut thread = Thread::new(id, &mut self.backlog)?;
+        if self.is_setting_up {
+            if id == self.first || thread.call.number != libc::SYS_execve {
+                return kernel::resume(id, 0);
+            }
+            (self.first, self.is_setting_up) = (id, false);
+            self.world.family.begin_with(id);
+        }
         let reply = dispatch(&self.world, &mut self.emulation, &mut thread);
         let detour = thread.reply(reply.unwrap_or_else(|errno| Reply::Return(-(errno as i64))))?;
         if let Some(detour) = detour {
@@ -118,12 +133,14 @@ impl Tracer {
         self.detours.remove(&id);
         self.emulation.forget(id);
         self.world.family.remove(id);
+        lock(&self.world.advice.missing).note_ending(id, ending);
         if id != self.first {
             return;
         }
         self.world.family.note_ending(ending);
         let refusal = match ending {
             Ending::Exited(kernel::NO_SECCOMP) => Refusal::Seccomp,
+            Ending::Exited(_) if self.world.tree.view.is_sandbox() => Refusal::Sandbox,
             Ending::Exited(errno) => Refusal::Exec(Errno::from_raw(errno.into())),
             Ending::Killed(_) => Refusal::Exec(Errno::EINTR),
         };
@@ -140,6 +157,11 @@ fn dispatch(world: &World, emulation: &mut Emulation, thread: &mut Thread) -> ni
     } else if let Some(shape) = path_calls::find(thread.call.number) {
         path_calls::answer(world, thread, shape)
     } else {
-        device_calls::answer(world, thread)
+        match thread.call.number {
+            libc::SYS_getcwd => path_calls::name_folder(world, thread),
+            number if signal_calls::CALLS.contains(&number) => signal_calls::answer(world, thread),
+            number if ipc_calls::CALLS.contains(&number) => Ok(ipc_calls::answer(thread)),
+            _ => device_calls::answer(world, thread),
+        }
     }
 }

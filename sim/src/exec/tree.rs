@@ -1,26 +1,31 @@
 //! The kit's files in place of the host's: where a path of the program's really leads.
 
-use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Node;
+use achro_devices::support::failure::Result;
+
+use super::root::Root;
+use super::scratch::{Scratch, cannot_write};
+use super::view::{MOST_LINKS, View, rebase, steps};
+use super::{Job, sandbox};
 
 const TEXT_FILES: [&str; 3] = ["/proc/cpuinfo", "/proc/devices", "/proc/modules"];
 /// The host's own are hidden, whether or not the kit has them.
 const KIT_FOLDERS: [&str; 5] =
     ["/dev/input", "/sys/class/graphics", "/sys/class/input", "/sys/class/leds", "/sys/kernel/gec_ctrl"];
-const MOST_LINKS: usize = 40;
 
 /// `--path`.
-#[derive(Debug, Clone)]
-pub struct Mapping {
-    pub board: PathBuf,
-    pub host: PathBuf,
+struct Mapping {
+    board: PathBuf,
+    host: PathBuf,
+    /// Whether `board` is only this machine's name for what the sandbox has elsewhere.
+    is_alias: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -33,37 +38,86 @@ pub enum Place {
     Missing(PathBuf),
 }
 
+/// Its paths are the program's, and so are the sandbox's if there is one. achro reaches them through `view`.
 pub struct Tree {
     kit: MockKit,
-    /// A temporary folder with the kit's folders and text files, and an empty file for each node.
-    root: tempfile::TempDir,
+    pub view: View,
+    pub project: PathBuf,
+    /// A folder with the kit's folders and text files, and an empty file for each node.
+    stand_ins: PathBuf,
+    root: Root,
     nodes: Vec<String>,
     /// The deepest first.
     mappings: Vec<Mapping>,
+    /// A sandbox shows the top of it read-only, so achro may write files there.
+    pub scratch: Scratch,
 }
 
 impl Tree {
-    pub fn new(kit: &MockKit, mut mappings: Vec<Mapping>) -> io::Result<Self> {
+    /// A sandbox gets a copy of `built` as the project.
+    pub fn new(kit: &MockKit, job: &Job, built: &Path) -> Result<Self> {
+        let scratch = Scratch::new()?;
+        let [copy, stand_ins, own_root] = ["project", "kit", "root"].map(|name| scratch.path().join(name));
+        let mut view = View::default();
+        if job.sandbox {
+            sandbox::copy_project(job, built, &copy)?;
+            view = sandbox::prepare(job, &scratch, &copy)?;
+        }
+        let mapping =
+            |board: &PathBuf, host, is_alias| Mapping { board: board.clone(), host: view.inside(host), is_alias };
+        let aliases =
+            job.shared.iter().chain([&job.project]).filter(|_| job.sandbox).map(|path| mapping(path, path, true));
+        let mut mappings: Vec<_> =
+            job.paths.iter().map(|(board, host)| mapping(board, host, false)).chain(aliases).collect();
         mappings.sort_by_key(|mapping| std::cmp::Reverse(mapping.board.components().count()));
-        let root = tempfile::Builder::new().prefix("achro-exec-").tempdir_in(std::env::temp_dir().canonicalize()?)?;
-        let tree =
-            Self { kit: kit.clone(), root, nodes: kit.nodes().into_iter().map(|node| node.path).collect(), mappings };
-        for path in tree.nodes.iter().map(String::as_str).chain(TEXT_FILES) {
-            let file = tree.stand_in(path.as_ref());
-            file.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::write(file, kit.proc_file(path).unwrap_or_default())?;
-        }
-        // So that a listing of /dev is whole.
-        for path in fs::read_dir("/dev").into_iter().flatten().flatten().map(|entry| entry.path()) {
-            if !tree.is_kits(&path) {
-                symlink(&path, tree.stand_in(&path))?;
-            }
-        }
+        let tree = Self {
+            kit: kit.clone(),
+            project: view.inside(&job.project),
+            stand_ins: view.inside(&stand_ins),
+            root: Root { folder: view.inside(job.root.as_ref().unwrap_or(&own_root)), is_given: job.root.is_some() },
+            nodes: kit.nodes().into_iter().map(|node| node.path).collect(),
+            mappings,
+            view,
+            scratch,
+        };
+        fs::create_dir_all(own_root).and_then(|()| tree.write_stand_ins(&stand_ins)).map_err(cannot_write)?;
         Ok(tree)
     }
 
+    fn write_stand_ins(&self, folder: &Path) -> io::Result<()> {
+        let stand_in = |path: &Path| folder.join(path.strip_prefix("/").unwrap_or(path));
+        for path in self.nodes.iter().map(String::as_str).chain(TEXT_FILES) {
+            let file = stand_in(path.as_ref());
+            file.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(file, self.kit.proc_file(path).unwrap_or_default())?;
+        }
+        // So that a listing of /dev is whole.
+        let devices: Vec<_> = match self.view.is_sandbox() {
+            true => sandbox::DEVICES.iter().map(|name| Path::new("/dev").join(name)).collect(),
+            false => fs::read_dir("/dev").into_iter().flatten().flatten().map(|entry| entry.path()).collect(),
+        };
+        devices.iter().filter(|path| !self.is_kits(path)).try_for_each(|path| symlink(path, stand_in(path)))
+    }
+
     pub fn stand_in(&self, path: &Path) -> PathBuf {
-        self.root.path().join(path.strip_prefix("/").unwrap_or(path))
+        self.stand_ins.join(path.strip_prefix("/").unwrap_or(path))
+    }
+
+    /// The kit's name for a folder that stands for one of its own.
+    pub fn kit_path(&self, folder: &Path) -> Option<PathBuf> {
+        let mapped =
+            self.mappings.iter().filter(|mapping| !mapping.is_alias).map(|mapping| (&*mapping.host, &*mapping.board));
+        let whole = [&self.stand_ins, &self.root.folder].map(|host| (&**host, Path::new("/")));
+        let pairs = whole.into_iter().chain(mapped).filter(|(host, _)| folder.starts_with(host));
+        let (host, board) = pairs.max_by_key(|(host, _)| host.components().count())?;
+        rebase(folder, host, board)
+    }
+
+    /// Where `chdir` goes for a path that has moved. From the machine's own folder, if it has one of that name, both
+    /// its files and the root's can be reached.
+    pub fn folder_to_enter(&self, moved: PathBuf) -> PathBuf {
+        let is_on_machine = |path: &PathBuf| path.parent().is_some() && self.view.is_folder(path);
+        self.root.kit_path(&moved).filter(is_on_machine).unwrap_or(moved)
     }
 
     /// A node's own number, from 1; 0 if the kit has never had it.
@@ -73,7 +127,7 @@ impl Tree {
 
     /// Where `path` leads from `folder`. With `follow`, a link at its end is followed too.
     pub fn resolve(&self, folder: &Path, path: &Path, follow: bool, opening: bool) -> Place {
-        let inside = folder.strip_prefix(&self.root).ok().filter(|_| path.is_relative());
+        let inside = folder.strip_prefix(&self.stand_ins).ok().filter(|_| path.is_relative());
         let start = inside.map_or_else(|| folder.to_owned(), |inside| Path::new("/").join(inside));
         let wants_folder = [&b"/"[..], b"/."].iter().any(|end| path.as_os_str().as_bytes().ends_with(end));
         let Some((end, has_detoured)) = self.walk(start, path, follow || wants_folder) else { return Place::Host };
@@ -83,9 +137,13 @@ impl Tree {
         if self.number_of(&name) > 0 && !wants_folder {
             self.kit.node(&name).map_or_else(|| Place::Missing(end.clone()), Place::Node)
         } else if self.is_kits(&end) || (opening && end == Path::new("/dev")) {
-            Some(self.stand_in(&end)).filter(|file| file.exists()).map_or(Place::Missing(end), moved)
+            Some(self.stand_in(&end))
+                .filter(|file| self.view.metadata(file, false).is_ok())
+                .map_or(Place::Missing(end), moved)
         } else if let Some(on_host) = self.mapped(&end) {
             moved(on_host)
+        } else if let Some(in_root) = self.root.take(&self.view, &end, opening) {
+            moved(in_root)
         } else if has_detoured || inside.is_some() {
             moved(end)
         } else {
@@ -95,10 +153,6 @@ impl Tree {
 
     /// The path without links and dots, and whether it has passed a folder that the host's kernel would not find.
     fn walk(&self, mut here: PathBuf, path: &Path, follow: bool) -> Option<(PathBuf, bool)> {
-        let steps = |path: &Path| -> Vec<OsString> {
-            let all = path.components().filter(|step| *step != Component::CurDir);
-            all.rev().map(|step| step.as_os_str().to_owned()).collect()
-        };
         let (mut left, mut links, mut has_detoured) = (steps(path), 0, false);
         while let Some(step) = left.pop() {
             if step == ".." {
@@ -111,10 +165,7 @@ impl Tree {
             } else if here.parent() == Some(Path::new("/proc")) {
                 // Its links mean something else to achro than to the program.
                 return None;
-            } else if (follow || !left.is_empty())
-                && !self.mappings.iter().any(|mapping| mapping.board.starts_with(&here))
-                && let Ok(target) = fs::read_link(&here)
-            {
+            } else if let Some(target) = self.link(&here, &mut has_detoured).filter(|_| follow || !left.is_empty()) {
                 links += 1;
                 (links <= MOST_LINKS).then_some(())?;
                 here.pop();
@@ -122,6 +173,16 @@ impl Tree {
             }
         }
         Some((here, has_detoured))
+    }
+
+    /// Where `path` leads if it is a link, in the root or else on the machine.
+    fn link(&self, path: &Path, has_detoured: &mut bool) -> Option<PathBuf> {
+        if self.mappings.iter().any(|mapping| mapping.board.starts_with(path)) {
+            return None;
+        }
+        let in_root = self.root.find(&self.view, path);
+        *has_detoured |= in_root.is_some();
+        self.view.read_link(in_root.as_deref().unwrap_or(path))
     }
 
     fn is_kits(&self, path: &Path) -> bool {
@@ -132,11 +193,10 @@ impl Tree {
     }
 
     fn mapped(&self, path: &Path) -> Option<PathBuf> {
-        self.mappings.iter().find_map(|Mapping { board, host }| {
+        self.mappings.iter().find_map(|Mapping { board, host, .. }| {
             // With the host's folder inside the board's, a path that is there already must not move again.
-            let has_arrived = path.starts_with(&self.root) || (host.starts_with(board) && path.starts_with(host));
-            let rest = path.strip_prefix(board).ok().filter(|_| !has_arrived)?;
-            Some(host.components().chain(rest.components()).collect())
+            let has_arrived = path.starts_with(&self.stand_ins) || (host.starts_with(board) && path.starts_with(host));
+            rebase(path, board, host).filter(|_| !has_arrived)
         })
     }
 }
@@ -157,8 +217,8 @@ mod tests {
     use super::*;
 
     fn tree() -> Tree {
-        let mapping = |board: &str, host: &str| Mapping { board: board.into(), host: host.into() };
-        Tree::new(&MockKit::gec6818(), vec![mapping("/kit", "/kit/home"), mapping("/kit/stick", "/stick")]).unwrap()
+        let paths = [("/kit", "/kit/home"), ("/kit/stick", "/stick")].map(|(board, host)| (board.into(), host.into()));
+        Tree::new(&MockKit::gec6818(), &Job { paths: paths.to_vec(), ..Job::default() }, "".as_ref()).unwrap()
     }
 
     fn place(tree: &Tree, folder: impl AsRef<Path>, path: &str) -> Place {
@@ -188,7 +248,7 @@ mod tests {
         for path in ["/dev/tty0", "/dev/fb1", "/dev/input/mice", "/dev/mem", "/dev/fpga_dot"] {
             assert_eq!(place(&tree, "/", path), Place::Missing(path.into()));
         }
-        for path in ["/dev/tty", "/dev/ttyS0", "/dev/stdout", "/proc/self/exe", "/kitchen"] {
+        for path in ["/dev/tty", "/dev/ttyS0", "/dev/stdout", "/proc/self/exe", "/kitchen/sink"] {
             assert_eq!(place(&tree, "/", path), Place::Host, "{path}");
         }
     }

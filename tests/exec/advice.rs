@@ -1,0 +1,70 @@
+//! achro says why a program has failed, and says nothing to one that works.
+
+use crate::folder::{ARM, NATIVE, Project};
+
+fn missing_files_are_explained(compiler: &str) {
+    let project = Project::new();
+    project.compile(compiler, "opener", &[]).write("my res/pic/a.bmp", "").write("my res/pic/b.bmp", "");
+    let paths = ["/course/pic/a.bmp", "/course/pic/b.bmp", "/dev/my_lamp", "./A.bmp", "none.txt"];
+    let run = |options: &[&str], status| project.run(&[options, &["./opener", status], &paths].concat());
+    run(&[], "0").ok();
+
+    let failed = run(&[], "1");
+    let wanted = [
+        "./A.bmp. The project has my res/pic/a.bmp, and Linux tells capitals apart",
+        "/course/pic/a.bmp, /course/pic/b.bmp. The project has that in \"my res\". Add \"/course\" = \"my res\" under \
+         [paths] in achro.toml, or --path '/course=my res'.",
+        "the mock Achro-EM has no /dev/my_lamp. For a course's own driver, add a [[device]]",
+        "did not find none.txt.",
+    ];
+    assert!(failed.stderr.lines().count() == 4 && wanted.iter().all(|part| failed.stderr.contains(part)), "{failed:?}");
+    assert!(!run(&["--path", "/course=my res"], "1").stderr.contains("/course"));
+
+    // A failure with no missing file, or with one that was then found, is left unexplained.
+    assert_eq!(project.run(&["./opener", "1"]).stderr, "");
+    assert_eq!(project.run(&["./opener", "1", "a.bmp", "my res/pic/a.bmp"]).stderr, "");
+}
+
+#[test]
+fn a_failed_program_is_told_what_it_has_missed() {
+    missing_files_are_explained(NATIVE);
+}
+
+#[test]
+#[ignore = "needs qemu-arm"]
+fn a_failed_arm_program_is_told_what_it_has_missed() {
+    missing_files_are_explained(ARM);
+}
+
+#[test]
+fn a_missing_player_is_named_with_its_package() {
+    let project = Project::new();
+    let mut command = project.command("achro-em", &["/bin/sh", "-c", "aplay a.wav; true"]);
+    project
+        .finish(command.env("PATH", project.path("")))
+        .fails(0, "aplay, which is not installed. Install the package alsa-utils.");
+}
+
+#[test]
+fn every_fatal_signal_is_named() {
+    Project::new().run(&["sh", "-c", "kill -PIPE $$"]).fails(141, "killed by SIGPIPE");
+    Project::new()
+        .run_script(&["sh", "-c", "kill -INT $$"], "expect exit 130 within 60000")
+        .fails(130, "killed by SIGINT");
+}
+
+#[test]
+fn a_tap_beyond_the_other_panels_range_is_pointed_out() {
+    let project = Project::new();
+    let is_pointed_out = |options: &[&str], tap: &str, then: &str| {
+        let commands = format!("exec < /dev/input/event0; echo up; head -c 24 > /dev/null; {then}");
+        let script = format!(
+            "expect output \"up\" within 60000\ntap {tap}\nexpect output \"done\" within 60000\nwait 50\nexpect output \"never\" within 0"
+        );
+        let finished = project.run_script(&[options, &["sh", "-c", &commands]].concat(), &script);
+        finished.stderr.contains("reached the program as 896,500") && finished.stderr.contains("--touch ft5x0x")
+    };
+    assert!(is_pointed_out(&[], "700 400", "echo done"));
+    assert!(!is_pointed_out(&[], "700 400", "echo paint > /dev/fb0; echo done"));
+    assert!(!is_pointed_out(&["--touch", "ft5x0x"], "700 400", "echo done"));
+}

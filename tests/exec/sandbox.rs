@@ -1,0 +1,121 @@
+//! `--sandbox`. Most of these need bubblewrap: `cargo test --test exec -- --ignored`.
+
+use std::fs;
+use std::net::TcpListener;
+use std::os::unix::fs::symlink;
+use std::process::Command;
+
+use crate::folder::{ARM, NATIVE, Project};
+use crate::{kit_files, limits};
+
+const SANDBOX: &[&str] = &["--sandbox"];
+
+fn shell(project: &Project, commands: &str) -> String {
+    project.run(&["--sandbox", "sh", "-c", commands]).ok()
+}
+
+#[test]
+fn what_the_sandbox_cannot_do_is_refused_with_the_remedy() {
+    let project = Project::new();
+    symlink("../home", project.path("link")).unwrap();
+    for option in ["--root=../home", "--root=link", "--path=/course=link"] {
+        project.run(&["--sandbox", option, "true"]).fails(2, "outside the project");
+    }
+    let command = || project.command("achro-em", &["--sandbox", "/bin/true"]);
+    project.finish(command().current_dir(project.beside("home"))).fails(2, "a folder of its own");
+    project.finish(command().env("PATH", project.path(""))).fails(2, "apt install bubblewrap");
+
+    project.write("source", "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1");
+    assert!(
+        Command::new("install").args(["source", "bwrap"]).current_dir(project.path("")).status().unwrap().success()
+    );
+    let refused = project.finish(command().env("PATH", project.path("")));
+    assert!(refused.stderr.contains("sysctl") || refused.stderr.contains("--security-opt"), "{refused:?}");
+    refused.fails(2, "cannot start: bwrap: setting up uid map");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn nothing_of_the_users_is_seen_or_changed() {
+    for project in Project::for_each_user() {
+        let secret = project.beside("home/secret");
+        fs::write(&secret, "secret").unwrap();
+        symlink(&secret, project.write("own", "own\n").write(".git/config", "").path("link")).unwrap();
+        let commands = format!(
+            "cat own; echo changed > own; cat own {0} link 2> /dev/null; touch /usr/new 2> /dev/null || echo read-only
+             ls -A /run /tmp \"$HOME\" | grep -cv ':$\\|^$'; ls -A; test -e /etc/shadow; echo $?
+             mkdir -p /tmp/locked/in && chmod 0 /tmp/locked",
+            secret.display()
+        );
+        assert_eq!(shell(&project, &commands), "own\nchanged\nread-only\n0\nlink\nown\n1\n");
+        assert_eq!(fs::read(project.path("own")).unwrap(), b"own\n");
+
+        let mut command =
+            project.command("achro-em", &["--sandbox", "sh", "-c", "env; cat /proc/[0-9]*/environ 2>&1; true"]);
+        assert!(!project.finish(command.env("TOKEN", "private")).ok().contains("private"));
+        assert_eq!(project.run_script(&["--sandbox", "ls"], "expect exit 0 within 60000").ok(), "link  own\n");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn there_is_no_network_and_no_other_process() {
+    let (project, server) = (Project::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (port, test) = (server.local_addr().unwrap().port(), std::process::id());
+    let commands = format!("(: > /dev/tcp/127.0.0.1/{port}) 2> /dev/null; echo $?; test -e /proc/{test}; echo $?");
+    assert_eq!(project.run(&["bash", "-c", &commands]).ok(), "0\n0\n");
+    assert_eq!(project.run(&["--sandbox", "bash", "-c", &commands]).ok(), "1\n1\n");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_descriptor_that_achro_has_inherited_is_not_passed_on() {
+    let project = Project::new();
+    let achro = project.command("achro-em", &["--sandbox", "sh", "-c", "test -e /proc/self/fd/7; echo $?"]);
+    let mut command = Command::new("sh");
+    command.args(["-c", "exec \"$@\" 7< ../home", "sh"]).arg(achro.get_program()).args(achro.get_args());
+    assert_eq!(project.finish(command.current_dir(project.path(""))).ok(), "1\n");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and qemu-arm"]
+fn the_kit_is_the_same_inside() {
+    for compiler in [NATIVE, ARM] {
+        for project in Project::for_each_user() {
+            for (kit, name, end) in [("achro-em", "descriptors", "led 81"), ("gec6818", "screen", "led 40")] {
+                project
+                    .compile(compiler, name, &[])
+                    .write("script", &format!("expect exit 0 within 60000\nexpect {end}"));
+                project
+                    .finish(&mut project.command(kit, &["--sandbox", "--script", "script", &format!("./{name}")]))
+                    .ok();
+            }
+        }
+        kit_files::what_is_made_under_the_top_is_temporary(compiler, SANDBOX);
+        kit_files::bundled_libraries_are_found(compiler, SANDBOX);
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_programs_end_is_its_own() {
+    let project = Project::new();
+    assert_eq!(project.run(&["--sandbox", "sh", "-c", "sleep 600 & exit 139"]).stderr, "");
+    project.run(&["--sandbox", "sh", "-c", "kill -PIPE $$"]).fails(141, "killed by SIGPIPE");
+    let commands = "trap 'echo bye; exit 7' TERM; echo up; while :; do read line; done";
+    assert_eq!(
+        project.run_script(&["--sandbox", "sh", "-c", commands], "expect output \"up\" within 60000").ok(),
+        "up\nbye\n"
+    );
+    // Its copy may be run, though it has no permission to be.
+    project
+        .write("orphan", "#!/no/such/shell\n")
+        .run(&["--sandbox", "./orphan"])
+        .fails(2, "did not start in the sandbox");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and qemu-arm"]
+fn a_greedy_arm_program_is_stopped_inside() {
+    limits::each_limit_ends_the_run(Project::for_each_user().last().unwrap().compile(ARM, "greedy", &[]), SANDBOX);
+}

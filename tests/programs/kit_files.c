@@ -1,0 +1,31 @@
+/* What a program that is root on a kit does. Its argument is a name that nothing under / has. */
+#include "check.h"
+#include <sys/sem.h>
+
+static void is_in(const char *folder) {
+    char path[256];
+    CHECK(getcwd(path, sizeof path) && strcmp(path, folder) == 0);
+}
+
+int main(int count, char **arguments) {
+    const char *top = arguments[1];
+    char byte;
+    CHECK(mkfifo(top, 0600) == 0);
+    int fifo = open(top, O_RDWR);
+    CHECK(write(fifo, "x", 1) == 1 && read(fifo, &byte, 1) == 1 && unlink(top) == 0);
+    FAILS(access(top, F_OK), ENOENT);
+
+    CHECK(mkdir(top, 0700) == 0 && chdir(top) == 0);
+    is_in(top);
+    CHECK(getcwd(&byte, 1) == NULL && errno == ERANGE);
+    CHECK(creat("made", 0600) >= 0 && chdir("..") == 0);
+    is_in("/");
+    CHECK(chdir("/dev/input") == 0);
+    is_in("/dev/input");
+    CHECK(chdir("/mnt/udisk") == 0);
+    is_in("/mnt/udisk");
+
+    int semaphore = semget(IPC_PRIVATE, 1, IPC_CREAT), value = semctl(semaphore, 0, GETVAL);
+    CHECK(semctl(semaphore, 0, IPC_RMID) == 0 && value == 0);
+    return 0;
+}

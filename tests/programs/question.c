@@ -1,0 +1,6 @@
+/* Needs the library in answer.c. */
+#include <stdio.h>
+
+int answer(void);
+
+int main(void) { return printf("%d\n", answer()) < 0; }
