@@ -19,6 +19,8 @@
 //! The kit may have devices of your own: see [`achro_devices::mock::driver`].
 
 mod action;
+#[doc(hidden)]
+pub mod drivers;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64"))]
 #[doc(hidden)]
 pub mod exec;
@@ -30,6 +32,8 @@ mod live;
 mod options;
 mod panel_picture;
 mod picture;
+#[doc(hidden)]
+pub mod project;
 mod record;
 mod results;
 mod script;

@@ -13,7 +13,9 @@ mod imx6q;
 mod kit_files;
 mod library;
 mod limits;
+mod peripherals;
 mod programs;
+mod project;
 mod sandbox;
 mod signals;
 

@@ -32,6 +32,7 @@ impl MockKit {
     pub fn with_alias(self, path: &str, original: &str) -> Self {
         self.change(|kernel| {
             if let Ok((slot, index, _)) = kernel.locate(original) {
+                kernel.remove_alias(path);
                 kernel.slots[slot].aliases.push((path.into(), index));
             }
         });

@@ -77,9 +77,16 @@ impl Kernel {
     /// Adds a driver, or puts it in the place of the one with the same name.
     pub fn add(&mut self, driver: Box<dyn Driver>) {
         let new = Slot::new(driver, self.time.now());
+        new.nodes.iter().for_each(|node| self.remove_alias(&node.path));
         match self.slot(&new.name) {
             Some(old) => *old = Slot { condition: old.condition, ..new },
             None => self.slots.push(new),
+        }
+    }
+
+    pub fn remove_alias(&mut self, path: &str) {
+        for slot in &mut self.slots {
+            slot.aliases.retain(|(alias, _)| alias != path);
         }
     }
 

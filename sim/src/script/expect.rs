@@ -61,6 +61,7 @@ impl Runner<'_> {
             }),
             Target::Screen(path, corner) => self.expect_screen(path, *corner, within_ms, for_ms),
             Target::Output(wanted) => self.expect_output(wanted, &expect.timing, within_ms),
+            Target::Serial(message) => self.expect_serial(message, &expect.timing, within_ms),
             Target::Exit(wanted) => self.until(within_ms, |runner| match runner.process()?.exit_status() {
                 None => Ok(Some(format!("expected exit {wanted}, but the program is still running."))),
                 Some(status) if status == *wanted => Ok(None),
@@ -182,7 +183,7 @@ impl Runner<'_> {
         outcome
     }
 
-    fn since(&self) -> String {
+    pub(super) fn since(&self) -> String {
         match self.harness.history.input_time() {
             Some(time) => format!("since the input at {} ms", time.as_millis()),
             None => "since the start".into(),
@@ -227,7 +228,7 @@ impl Runner<'_> {
     }
 
     /// Lets time pass, and fails as soon as `look` finds something wrong.
-    fn throughout(&mut self, ms: u64, mut look: impl FnMut(&mut Self) -> Complaint) -> Result<()> {
+    pub(super) fn throughout(&mut self, ms: u64, mut look: impl FnMut(&mut Self) -> Complaint) -> Result<()> {
         let end = self.harness.kit.now() + Duration::from_millis(ms);
         loop {
             let left = end.saturating_sub(self.harness.kit.now());

@@ -8,6 +8,7 @@ use achro_devices::draw::Point;
 use achro_devices::support::{parse_number, printable};
 
 use super::names::Names;
+use super::serial::Message;
 use super::value::{CLAUSES, Wanted};
 use super::words::{Parsed, Words, plain};
 use crate::action::LONGEST_WAIT_MS;
@@ -31,6 +32,7 @@ pub enum Target {
     Value(Probe, Wanted),
     Screen(PathBuf, Option<Point>),
     Output(Wanted),
+    Serial(Message),
     Exit(u8),
 }
 
@@ -84,6 +86,7 @@ impl Expect {
 fn target(words: &mut Words, names: &Names) -> Parsed<Target> {
     Ok(match &*plain(&words.text("what to expect: a device, pixel, screen, output or exit")?) {
         "output" => Target::Output(Wanted::parse_part(words)?),
+        "serial" => Target::Serial(Message::parse(words, names)?),
         "exit" => Target::Exit(words.number("an exit status from 0 to 255", 0..=255)? as u8),
         "screen" => {
             let path = words.text("a PNG file's name")?.into();
@@ -154,7 +157,9 @@ fn timing(prefix: Option<&str>, target: &Target, clauses: Clauses) -> Parsed<Tim
         (Some("saw"), Target::Value(..)) if counts => return Ok(Timing::Periods { times, lasting }),
         _ if counts => "`times` and `lasting` need `expect saw` and a device, as in `expect saw buzzer 01 times 2`.",
         (Some("never"), _) => return Ok(Timing::Never { for_ms: for_ms.unwrap_or(0) }),
-        (_, Target::Output(_) | Target::Exit(_)) if for_ms.is_some() => "this cannot change again. Remove the `for`.",
+        (_, Target::Output(_) | Target::Serial(_) | Target::Exit(_)) if for_ms.is_some() => {
+            "this cannot change again. Remove the `for`."
+        }
         (Some(_), _) => return Ok(Timing::Saw),
         (None, _) => return Ok(Timing::Now { for_ms: for_ms.unwrap_or(0) }),
     };

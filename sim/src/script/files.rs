@@ -2,6 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use achro_devices::mock::MockKit;
+use achro_devices::mock::driver::Form;
+
+use crate::action::Action;
+
 #[derive(Default)]
 pub struct Files {
     /// Names are relative to this folder.
@@ -21,6 +26,16 @@ impl Files {
             (Some(private), Some(index)) => private.join(format!("screenshot-{index}.png")),
             _ => self.base.join(name),
         }
+    }
+
+    /// If an action names a picture, gives it the file's real path, and returns true.
+    pub fn locate(&self, action: &mut Action, kit: &MockKit) -> bool {
+        let Action::Set(name, value) = action else { return false };
+        let is_picture = kit.reading(name).is_some_and(|reading| reading.form == Form::Picture);
+        if is_picture {
+            *value = self.to_read(value.as_ref()).to_string_lossy().into();
+        }
+        is_picture
     }
 
     pub fn to_write(&mut self, name: &Path) -> PathBuf {

@@ -10,6 +10,7 @@ mod names;
 mod parse;
 mod periods;
 mod runner;
+mod serial;
 mod source;
 mod unread;
 mod value;
@@ -106,13 +107,21 @@ impl Script {
             matches!(action, Action::Set(..) | Action::Hold(_))
                 && action.control().is_some_and(|control| !kit.activity(&control).has_queue)
         };
+        let files = if self.judge.is_some() { files::Files::beside(&self.path, None) } else { files::Files::default() };
         while self.ahead.len() < MOST_PRESETS
             && let Some(mut line) = self.source.ready_line()
         {
             match &line.step {
                 Ok(Step::Act(actions)) if actions.iter().all(is_state) => {
-                    self.unread.watch(line.number, actions, kit);
-                    let _ = kit.input_together(&actions.iter().filter_map(Action::input).collect::<Vec<_>>());
+                    let mut actions = actions.clone();
+                    for action in &mut actions {
+                        files.locate(action, kit);
+                    }
+                    self.unread.watch(line.number, &actions, kit);
+                    // The runner reports a picture that cannot be read.
+                    if kit.input_together(&actions.iter().filter_map(Action::input).collect::<Vec<_>>()).is_err() {
+                        return self.ahead.push_back(line);
+                    }
                 }
                 Ok(Step::Check(..)) => {}
                 _ => return self.ahead.push_back(line),

@@ -2,11 +2,12 @@
 
 use achro_devices::Device;
 use achro_devices::mock::MockKit;
-use achro_devices::mock::driver::{Control, Reading};
+use achro_devices::mock::driver::{Control, Form, Reading};
 use achro_devices::support::{parse_number, printable};
 
 use super::words::{Parsed, plain};
 use crate::action::Action;
+use crate::drivers::serial;
 
 #[derive(Clone)]
 pub struct Names {
@@ -45,7 +46,27 @@ impl Names {
     }
 
     pub fn setting(&self, name: &str, value: String) -> Parsed<Action> {
-        self.checked(Action::Set(short_name(name), value))
+        let name = short_name(name);
+        match (self.readings.iter().find(|reading| reading.name == name), serial::module_with(&name)) {
+            // A file is checked when its line is obeyed, because an earlier line may make it.
+            (Some(Reading { form: Form::Picture, .. }), _) => Ok(Action::Set(name, value)),
+            (None, Some(module)) => {
+                Err(format!("{} Add its module, as with --attach ttySAC1={module}.", self.missing(&name)))
+            }
+            _ => self.checked(Action::Set(name, value)),
+        }
+    }
+
+    pub fn port(&self, word: &str) -> Parsed<String> {
+        let ports = self.readings.iter().filter(|reading| reading.form == Form::Port);
+        let ports: Vec<_> = ports.map(|reading| reading.name.as_str()).collect();
+        match ports.iter().find(|port| port.eq_ignore_ascii_case(plain(word).trim_start_matches("/dev/"))) {
+            Some(&port) => Ok(port.into()),
+            None if ports.is_empty() => {
+                Err(self.missing("serial ports") + " They are for `achro exec` on the GEC6818.")
+            }
+            None => Err(format!("{} Use one of: {}.", self.missing(word), ports.join(", "))),
+        }
     }
 
     pub fn device(&self, word: &str) -> Parsed<String> {

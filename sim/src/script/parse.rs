@@ -8,6 +8,7 @@ use nix::sys::signal::Signal;
 
 use super::expectation::{Expect, Probe};
 use super::names::Names;
+use super::serial::Message;
 use super::words::{Parsed, Words, plain};
 use crate::action::{Action, key_named};
 use crate::results::Points;
@@ -16,7 +17,7 @@ const PRESS_MS: u64 = 80;
 const SWIPE_MS: u64 = 300;
 const LONGEST_NAME: usize = 200;
 const COMMANDS: &str = "wait, press, hold, release, tap, swipe, down, move, up, key, type, dip, set, fail, mend, \
-    signal, print, expect, screenshot, repeat, end, check";
+    send, signal, print, expect, screenshot, repeat, end, check";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
@@ -78,6 +79,10 @@ pub fn parse(line: &str, names: &Names) -> Parsed<Option<Step>> {
         "type" => Step::Type(words.text("a text in quotes")?),
         name @ "dip" => setting(name, &mut words, names)?,
         "set" => setting(&words.text("what to set, and its value")?, &mut words, names)?,
+        "send" => {
+            let Message { port, bytes, .. } = Message::parse(&mut words, names)?;
+            Step::Act(one(Action::Send(port, bytes))?)
+        }
         "fail" => Step::Act(vec![Action::Fail(names.device(&words.text("a device")?)?)]),
         "mend" => Step::Act(vec![Action::Mend(names.device(&words.text("a device")?)?)]),
         "print" => match &*plain(&words.text("what to print: a device, traffic or state")?) {
@@ -231,7 +236,7 @@ mod tests {
             ("expect led 0b100000000", "a hex byte"),
             ("expect pixel 1 2 red", "RRGGBB"),
             ("dip 256", "0 to 255"),
-            ("set lux 3", "has no lux"),
+            ("set lux 3", "--attach ttySAC1=gy39"),
             ("expect buzzer 01 times 2", "expect saw"),
             ("expect saw buzzer 01 for 5", "lasting"),
             ("expect saw buzzer 01 lasting 600..400", "400..600"),

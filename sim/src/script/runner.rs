@@ -150,6 +150,9 @@ impl<'a> Runner<'a> {
                 return Err(Failure::usage("achro's own commands take only the signals INT, TERM and HUP."));
             }
             self.signals.insert(*signal as i32);
+        } else if self.files.locate(action, &self.harness.kit) {
+            let checked = action.input().map_or(Ok(()), |input| self.harness.kit.check(&input));
+            checked.map_err(|problem| Failure::usage(problem + "."))?;
         }
         Ok(())
     }

@@ -19,7 +19,8 @@ pub fn plain(word: &str) -> String {
 }
 
 /// Words, and texts in quotes, up to a comment. In quotes, `\"`, `\\` and `\n` are escapes.
-fn split(line: &str) -> Parsed<Vec<String>> {
+/// Each comes with whether it was in quotes.
+fn split(line: &str) -> Parsed<Vec<(String, bool)>> {
     let is_gap = |c: &char| c.is_whitespace() || matches!(c, ',' | '，' | '\u{FEFF}' | '\u{200B}');
     let (mut words, mut chars) = (Vec::new(), line.chars().peekable());
     while let Some(first) = chars.find(|c| !is_gap(c)).filter(|&c| c != '#') {
@@ -44,12 +45,13 @@ fn split(line: &str) -> Parsed<Vec<String>> {
         if words.len() == MOST_WORDS {
             return Err(format!("the line has over {MOST_WORDS} words. Put each command on a line of its own."));
         }
-        words.push(word);
+        words.push((word, matches!(first, '"' | '“')));
     }
     Ok(words)
 }
 
-pub struct Words(VecDeque<String>);
+/// The words that are left, and whether each word of the line was in quotes.
+pub struct Words(VecDeque<String>, Vec<bool>);
 
 impl Iterator for Words {
     type Item = String;
@@ -61,7 +63,13 @@ impl Iterator for Words {
 
 impl Words {
     pub fn of(line: &str) -> Parsed<Self> {
-        Ok(Self(split(line)?.into()))
+        let (words, quoted) = split(line)?.into_iter().unzip();
+        Ok(Self(words, quoted))
+    }
+
+    /// Whether the next word was in quotes.
+    pub fn is_quoted(&self) -> bool {
+        self.1.get(self.1.len() - self.0.len()) == Some(&true)
     }
 
     pub fn text(&mut self, what: &str) -> Parsed<String> {

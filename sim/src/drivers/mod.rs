@@ -1,0 +1,72 @@
+//! The devices that programs under `exec` use, and that the library has no adapter for.
+//!
+//! Each takes memory, files and time only once a program opens it.
+
+mod camera;
+pub(crate) mod described;
+mod keys;
+pub(crate) mod serial;
+mod sound;
+
+use std::path::PathBuf;
+
+use achro_devices::BoardKind;
+use achro_devices::mock::MockKit;
+use achro_devices::support::failure::{Failure, Result};
+use camera::Camera;
+pub use serial::{Attachment, Peer};
+
+use crate::project::{Problem, Project};
+
+/// What the options and the project file plug into a kit.
+#[derive(Debug, Clone, Default)]
+pub struct Equipment {
+    /// A later one replaces an earlier one on the same port.
+    pub attachments: Vec<Attachment>,
+    /// A picture, or a folder of them.
+    pub camera: Option<PathBuf>,
+    /// The folder that the links in the camera's folder must not leave.
+    pub camera_boundary: Option<PathBuf>,
+}
+
+/// The kit with its own peripherals, the equipment, and the nodes that the project describes.
+pub fn equip(mut kit: MockKit, equipment: &Equipment, project: &Project) -> Result<MockKit> {
+    let (mut ports, mut course) = (&[][..], Project::default());
+    let located = |problem: Problem| project.failure(problem.line, &problem.message);
+    if kit.kind() == BoardKind::Gec6818 {
+        kit =
+            kit.with_driver(keys::Keys::default()).with_driver(sound::Sound::default()).with_driver(Camera::default());
+        (ports, course) =
+            (&["ttySAC1", "ttySAC2", "ttySAC3", "ttySAC4"], Project::parse(described::COURSE_NODES).map_err(located)?);
+    }
+    if let Some(path) = &equipment.camera {
+        kit = kit.with_driver(Camera::showing(path, equipment.camera_boundary.as_deref()).map_err(Failure::usage)?);
+    }
+    kit = serial::add(kit, ports, &equipment.attachments).map_err(Failure::usage)?;
+
+    course.devices.iter().chain(&project.devices).try_fold(kit, described::add).map_err(located)
+}
+
+/// The variables that lead libraries and players to the kit's devices.
+pub fn environment(kit: &MockKit) -> Vec<(&'static str, &'static str)> {
+    sound::ENVIRONMENT.into_iter().filter(|_| kit.node(sound::OSS_NODE).is_some()).collect()
+}
+
+/// Bytes such as `a5 1 0x02` or `a50102`; none if there are none.
+pub(crate) fn parse_hex(text: &str) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    for word in text.split([' ', ',']).filter(|word| !word.is_empty()) {
+        let digits = word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word);
+        let digits: Vec<_> = digits.chars().map(|c| c.to_digit(16).map(|digit| digit as u8)).collect::<Option<_>>()?;
+        match (digits.as_chunks::<2>(), digits.len()) {
+            ((_, &[digit]), 1) => bytes.push(digit),
+            ((pairs, []), 2..) => bytes.extend(pairs.iter().map(|[high, low]| high << 4 | low)),
+            _ => return None,
+        }
+    }
+    (!bytes.is_empty()).then_some(bytes)
+}
+
+pub(crate) fn spaced_hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ")
+}

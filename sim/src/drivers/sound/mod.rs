@@ -1,0 +1,198 @@
+//! The sound card. It plays what programs write, at its true pace, into a short buffer that a view can fetch.
+//!
+//! OSS programs reach it at `/dev/dsp`. ALSA's library gets a configuration that converts every stream to one format
+//! and writes that to a second node.
+
+mod oss;
+mod stream;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use achro_devices::mock::driver::{Argument, Context, Driver, File, Form, Node, Reading, Samples, errno};
+use stream::{Encoding, Stream};
+
+pub const OSS_NODE: &str = "/dev/dsp";
+/// As alsa.conf names it.
+const ALSA_NODE: &str = "/dev/achro_pcm";
+/// The places of the devices among the nodes. The settings follow them.
+const OSS: usize = 0;
+const ALSA: usize = 1;
+const MIXER: usize = 2;
+const SETTINGS: [(&str, &str); 2] =
+    [("/sys/achro/alsa.conf", include_str!("alsa.conf")), ("/sys/achro/config", include_str!("mplayer.conf"))];
+pub const ENVIRONMENT: [(&str, &str); 2] = [("ALSA_CONFIG_PATH", SETTINGS[0].0), ("MPLAYER_HOME", "/sys/achro")];
+
+const RATE: u32 = 44_100;
+const PERIOD: Duration = Duration::from_millis(10);
+/// `sound` stays on over a silence or a gap of this length.
+const GAP: Duration = Duration::from_millis(100);
+/// Decoders add a little noise to silence.
+const LOUDEST_SILENCE: u16 = 4;
+const MOST_STREAMS: usize = 16;
+const FIND_FILE_EVERY: Duration = Duration::from_millis(100);
+const MEDIA: &str = "3gp aac aif aiff amr ape asf au avi flac flv m4a m4v mkv mov mp2 mp3 mp4 mpeg mpg oga ogg ogv opus \
+                     pcm raw rm rmvb ts voc wav webm wma wmv";
+
+struct Player {
+    stream: Stream,
+    is_open: bool,
+    /// With the time when it was looked for.
+    media: Option<(Option<PathBuf>, Duration)>,
+}
+
+#[derive(Default)]
+pub struct Sound {
+    /// By their file's id. A closed one stays until its buffer has been played.
+    players: BTreeMap<i32, Player>,
+    /// The last second of output, without the times when nothing had the device open.
+    recent: VecDeque<[i16; 2]>,
+    frame_count: u64,
+    mixer: oss::Mixer,
+    /// How far the output has come, in frames of the kit's time.
+    played_until: u64,
+    sounds_until: Option<Duration>,
+}
+
+fn frames_in(time: Duration) -> u64 {
+    (time.as_micros() * u128::from(RATE) / 1_000_000) as u64
+}
+
+/// The media file that a process has open. It may have inherited others, which have lower numbers.
+fn media_file(thread: u32) -> Option<PathBuf> {
+    let numbered = |entry: fs::DirEntry| {
+        let (number, path) = (entry.file_name().to_str()?.parse::<u32>().ok()?, fs::read_link(entry.path()).ok()?);
+        let extension = path.extension()?.to_ascii_lowercase();
+        MEDIA.split_whitespace().any(|known| extension == known).then_some((number, path))
+    };
+    fs::read_dir(format!("/proc/{thread}/fd")).ok()?.flatten().filter_map(numbered).max().map(|(_, path)| path)
+}
+
+impl Sound {
+    fn playing(&self) -> Option<&Path> {
+        self.players.values().rev().find_map(|player| player.media.as_ref()?.0.as_deref())
+    }
+}
+
+impl Driver for Sound {
+    fn name(&self) -> &str {
+        "sound"
+    }
+
+    fn nodes(&self) -> Vec<Node> {
+        let devices = [
+            Node::character(OSS_NODE, 14, 3),
+            Node::character(ALSA_NODE, 116, 16),
+            Node::character("/dev/mixer", 14, 0),
+        ];
+        devices.into_iter().chain(SETTINGS.map(|(path, _)| Node::attribute(path))).collect()
+    }
+
+    fn open(&mut self, file: &mut File, context: &mut Context) -> io::Result<()> {
+        let stream = match file.node {
+            MIXER.. => return Ok(()),
+            _ if self.players.len() >= MOST_STREAMS => return Err(errno(libc::EBUSY)),
+            OSS => Stream::new(8000, 1, Encoding::Unsigned8, 12),
+            // ALSA's library has a buffer of its own before this one.
+            ALSA => Stream::new(RATE, 2, Encoding::Signed16, 5),
+        };
+        if self.tick_period().is_none() {
+            self.played_until = frames_in(context.now());
+        }
+        self.players.insert(file.id, Player { stream, is_open: true, media: None });
+        Ok(())
+    }
+
+    fn close(&mut self, file: &File, _: &mut Context) {
+        if let Some(player) = self.players.get_mut(&file.id) {
+            player.is_open = false;
+            // The rest is from a write that was still waiting when its program was killed.
+            player.stream.queue.truncate(player.stream.capacity());
+        }
+    }
+
+    fn read(&mut self, file: &mut File, bytes: &mut [u8], _: &mut Context) -> io::Result<usize> {
+        let (_, text) =
+            file.node.checked_sub(MIXER + 1).and_then(|index| SETTINGS.get(index)).ok_or(errno(libc::ENXIO))?;
+        let part = &text.as_bytes()[file.advance(bytes.len(), text.len())];
+        bytes[..part.len()].copy_from_slice(part);
+        Ok(part.len())
+    }
+
+    fn write(&mut self, file: &mut File, bytes: &[u8], context: &mut Context) -> io::Result<usize> {
+        let Player { stream, media, .. } = self.players.get_mut(&file.id).ok_or(errno(libc::EACCES))?;
+        // A signal has cut the wait after the last write short.
+        if stream.queue.len() > stream.capacity() + stream.fragment_length() {
+            context.delay(stream.time_until(stream.capacity()));
+            return Err(errno(libc::EAGAIN));
+        }
+        if media.as_ref().is_none_or(|&(_, time)| context.now() >= time + FIND_FILE_EVERY) {
+            let (before, found) = (media.take().and_then(|(path, _)| path), file.writer.and_then(media_file));
+            if let Some(name) = found.as_deref().filter(|_| found != before).and_then(Path::file_name) {
+                context.log("play", &[], name.to_string_lossy());
+            }
+            *media = Some((found, context.now()));
+        }
+        stream.queue.extend(bytes);
+        context.delay(stream.time_until(stream.capacity()));
+        Ok(bytes.len())
+    }
+
+    fn ioctl(
+        &mut self,
+        file: &mut File,
+        request: u32,
+        argument: &mut dyn Argument,
+        context: &mut Context,
+    ) -> io::Result<usize> {
+        if file.node == MIXER {
+            return self.mixer.ioctl(request, argument).map(|()| 0);
+        }
+        let player = self.players.get_mut(&file.id).filter(|_| file.node == OSS).ok_or(errno(libc::ENOTTY))?;
+        oss::ioctl(&mut player.stream, request, argument, context).map(|()| 0)
+    }
+
+    fn readings(&self) -> Vec<Reading> {
+        let playing = Reading::new("playing", Form::Name, self.playing().map_or("none".into(), Path::to_string_lossy));
+        let name = self.playing().and_then(Path::file_name).map_or("none".into(), |name| name.to_string_lossy());
+        let sound = Reading::new("sound", Form::Word, if self.sounds_until.is_some() { "on" } else { "off" });
+        vec![sound, playing.meaning(name)]
+    }
+
+    fn is_optional(&self) -> bool {
+        true
+    }
+
+    fn samples(&self, from: u64) -> Option<Samples> {
+        let count = self.frame_count.saturating_sub(from).min(self.recent.len() as u64) as usize;
+        let frames = self.recent.range(self.recent.len() - count..).copied().collect();
+        Some(Samples { rate: RATE, end: self.frame_count, frames })
+    }
+
+    fn tick_period(&self) -> Option<Duration> {
+        (!self.players.is_empty() || self.sounds_until.is_some()).then_some(PERIOD)
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        let now = frames_in(context.now());
+        let due = now.saturating_sub(std::mem::replace(&mut self.played_until, now));
+        let mut output = vec![[0; 2]; due.min(RATE.into()) as usize];
+        for player in self.players.values_mut() {
+            player.stream.mix_into(&mut output);
+        }
+        self.mixer.apply(&mut output);
+        self.players.retain(|_, player| player.is_open || !player.stream.is_drained());
+
+        if output.as_flattened().iter().any(|sample| sample.unsigned_abs() > LOUDEST_SILENCE) {
+            self.sounds_until = Some(context.now() + GAP);
+        }
+        self.sounds_until.take_if(|end| *end < context.now());
+        self.frame_count += output.len() as u64;
+        self.recent.extend(output);
+        self.recent.drain(..self.recent.len().saturating_sub(RATE as usize));
+    }
+}
