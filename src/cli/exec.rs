@@ -21,6 +21,10 @@ pub struct Args {
     #[arg(long)]
     sandbox: bool,
 
+    /// Have an ARM program wait for gdb-multiarch on this port of 127.0.0.1
+    #[arg(long, value_name = "PORT")]
+    gdb: Option<u16>,
+
     /// For `achro test --each`: the folder that `build`, `command`, `root` and `paths` are relative to
     #[arg(long = "in", alias = "folder", hide = true, value_parser = parse_folder)]
     folder: Option<PathBuf>,
@@ -181,6 +185,7 @@ fn start(args: &Args, options: &Options, project: &Project) -> Result<()> {
         root: setup.root.clone().map(Ok).or_else(|| project.root.as_ref().map(resolve)).transpose()?,
         environment: environment.into_iter().map(|(name, value)| (name.into(), value.into())).collect(),
         clock: setup.clock,
+        gdb: args.gdb,
         lenient: setup.lenient || project.lenient,
         sandbox: args.sandbox,
         hidden: args.hide.iter().filter_map(|path| path.canonicalize().ok()).collect(),

@@ -1,4 +1,7 @@
-//! `--clock`, and the place of a crash.
+//! `--clock`, `--gdb`, and the place of a crash.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 use crate::programs::Bench;
 
@@ -47,4 +50,33 @@ fn a_crash_gives_its_function_and_line() {
 fn an_arm_crash_gives_its_function_and_line() {
     a_crash_is_located(&["arm-linux-gnueabi-gcc", "-g"]);
     a_crash_is_located(&["arm-linux-gnueabihf-gcc", "-g", "-static"]);
+}
+
+#[test]
+fn gdb_is_refused_for_a_native_program() {
+    Bench::new(&[]).unscripted("achro-em", &["--gdb", "0", "true"]).fails(2, "ARM program");
+}
+
+#[test]
+#[ignore = "needs qemu-arm and gdb-multiarch"]
+fn gdb_stops_an_arm_program_at_a_breakpoint_through_loopback() {
+    let bench = Bench::new(&["arm-linux-gnueabihf-gcc", "-g", "-static"]);
+    bench.compile("tests/programs/crash.c");
+    debug(&bench, &["--gdb", "0", "./crash"]);
+    debug(&bench, &["--sandbox", "--gdb", "0", "./crash"]);
+}
+
+fn debug(bench: &Bench, arguments: &[&str]) {
+    let mut run = bench.command("achro-em", arguments).stderr(Stdio::piped()).spawn().unwrap();
+    let mut errors = BufReader::new(run.stderr.take().unwrap()).lines();
+    let invitation = errors.next().unwrap().unwrap();
+    let connect = invitation.split('\'').nth(1).unwrap();
+    assert!(connect.starts_with("target remote 127.0.0.1:"), "{invitation}");
+
+    let mut gdb = Command::new("gdb-multiarch");
+    gdb.args(["-batch", "-nx"]).arg(bench.path("crash"));
+    gdb.args([connect, "break paint", "continue", "backtrace", "kill"].iter().flat_map(|line| ["-ex", line]));
+    let session = String::from_utf8(gdb.output().unwrap().stdout).unwrap();
+    run.wait().unwrap();
+    assert!(session.contains("Breakpoint 1, paint ()") && session.contains("in main ("), "{session}");
 }

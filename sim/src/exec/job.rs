@@ -21,6 +21,8 @@ pub struct Job {
     pub environment: Vec<(OsString, OsString)>,
     /// Where the program's wall clock starts, in seconds since 1970.
     pub clock: Option<i64>,
+    /// The port on which an ARM program waits for a debugger.
+    pub gdb: Option<u16>,
     pub lenient: bool,
     pub sandbox: bool,
     /// Folders and terminals that achro has made for the program. It can open them by these paths in the sandbox too,

@@ -10,6 +10,7 @@ mod arm;
 mod build;
 mod console;
 mod crash;
+mod debugger;
 mod device_calls;
 mod fallback;
 mod family;
@@ -51,6 +52,7 @@ use achro_devices::mock::MockKit;
 use advice::Advice;
 pub use build::build_only;
 use console::{Console, Settings, Stream};
+use debugger::Debugger;
 use family::Family;
 use files::Files;
 pub use job::Job;
@@ -88,6 +90,7 @@ struct World {
     files: Mutex<Files>,
     family: Family,
     wall_clock: Option<WallClock>,
+    debugger: Option<Debugger>,
     /// Set if achro has stopped the program before it ended by itself.
     stopped: OnceLock<()>,
     warnings: Mutex<BTreeSet<String>>,
@@ -103,6 +106,7 @@ impl World {
             kit: kit.clone(),
             project: job.project.clone(),
             program_folder: tree.project.join(program).parent().map(Path::to_owned).unwrap_or_default(),
+            debugger: job.gdb.map(|port| Debugger::bind(port, &tree, program)).transpose()?,
             tree,
             handover: handover.map_err(scratch::cannot_write)?,
             advice: Advice::default(),

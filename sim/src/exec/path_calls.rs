@@ -274,7 +274,10 @@ fn emulate(world: &World, thread: &mut Thread, path: &Path, file: &Path) -> nix:
         world.warn_once(format!("{} {problem}", achro_devices::support::shown(path)));
         Errno::ENOEXEC
     })?;
-    let Some(emulator) = emulator else { return Ok(None) };
+    let Some(mut emulator) = emulator else { return Ok(None) };
+    if let Some(debugger) = &world.debugger {
+        emulator.extend(debugger.options(&world.tree, path));
+    }
 
     let [_, vector, environment, ..] = thread.call.arguments;
     let given =
