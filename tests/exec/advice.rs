@@ -13,7 +13,7 @@ fn missing_files_are_explained(compiler: &str) {
     let wanted = [
         "./A.bmp. The project has my res/pic/a.bmp, and Linux tells capitals apart",
         "/course/pic/a.bmp, /course/pic/b.bmp. The project has that in \"my res\". Add \"/course\" = \"my res\" under \
-         [paths] in achro.toml, or --path '/course=my res'.",
+         [paths] in achro.toml, or --path '/course=my res'",
         "the mock Achro-EM has no /dev/my_lamp. For a course's own driver, add a [[device]]",
         "did not find none.txt.",
     ];

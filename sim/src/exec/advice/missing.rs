@@ -176,7 +176,7 @@ fn list(paths: &[&Path]) -> String {
 fn mapping(board: &Path, host: &Path) -> String {
     let (board, host) = (shown(board), shown(host));
     let option = shell_word(&format!("{board}={host}"));
-    format!("Add {} = {} under [paths] in achro.toml, or --path {option}.", quoted(&board), quoted(&host))
+    format!("Add {} = {} under [paths] in achro.toml, or --path {option}", quoted(&board), quoted(&host))
 }
 
 fn remedy(given: &Path, nearby: &Nearby) -> String {
@@ -187,7 +187,7 @@ fn remedy(given: &Path, nearby: &Nearby) -> String {
         Nearby::Under { asked, found } if asked == Path::new("/") => {
             let folder = shown(found);
             let (line, option) = (quoted(&folder), shell_word(&folder));
-            format!("The project has that in {line}. Add root = {line} to achro.toml, or --root {option}.")
+            format!("The project has that in {line}. Add root = {line} to achro.toml, or --root {option}")
         }
         Nearby::Under { asked, found } if given.is_absolute() => {
             format!("The project has that in {}. {}", quoted(&shown(found)), mapping(asked, found))
