@@ -68,3 +68,12 @@ fn a_tap_beyond_the_other_panels_range_is_pointed_out() {
     assert!(!is_pointed_out(&[], "700 400", "echo paint > /dev/fb0; echo done"));
     assert!(!is_pointed_out(&["--touch", "ft5x0x"], "700 400", "echo done"));
 }
+
+#[test]
+fn a_container_that_hides_memory_is_refused_at_once() {
+    let project = Project::new();
+    let mut command =
+        project.compile(NATIVE, "old_container", &[]).command_under(&["./old_container"], &["touch", "ran"]);
+    project.finish(&mut command).fails(1, "--cap-add SYS_PTRACE");
+    assert!(!project.path("ran").exists());
+}

@@ -78,6 +78,14 @@ impl Project {
         command
     }
 
+    /// Has another program start achro, on the Achro-EM.
+    pub fn command_under(&self, starter: &[&str], arguments: &[&str]) -> Command {
+        let (achro, mut command) = (self.command("achro-em", arguments), Command::new(starter[0]));
+        command.args(&starter[1..]).arg(achro.get_program()).args(achro.get_args());
+        command.current_dir(self.path("")).env("TMPDIR", self.beside("tmp")).stdin(Stdio::null());
+        command
+    }
+
     /// On the Achro-EM, with no script. Every run must delete its temporary files.
     pub fn run(&self, arguments: &[&str]) -> Finished {
         self.finish(&mut self.command("achro-em", arguments))

@@ -81,3 +81,11 @@ fn a_missing_font_is_the_projects_or_an_installed_one() {
     }
     assert_eq!(project.write("fonts/course.ttf", "own").run(&["cat", "/usr/share/fonts/course.ttf"]).ok(), "own");
 }
+
+#[test]
+fn the_folders_above_a_path_are_there_too() {
+    let project = Project::new();
+    let commands = "cd /course && ls && cat pic/a && echo && pwd -P";
+    let finished = project.write("pictures/a", "a").run(&["--path", "/course/pic=pictures", "sh", "-c", commands]);
+    assert_eq!(finished.ok(), "pic\na\n/course\n");
+}

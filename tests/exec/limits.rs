@@ -1,5 +1,7 @@
 //! The limits that `achro test` puts on a program, and a project's build.
 
+use std::fs;
+
 use crate::folder::{NATIVE, Project};
 
 pub fn each_limit_ends_the_run(project: &Project, options: &[&str]) {
@@ -26,4 +28,34 @@ fn a_greedy_program_is_stopped() {
 #[test]
 fn processes_that_have_ended_do_not_count() {
     Project::new().run(&["--limits", "100", "sh", "-c", "for i in $(seq 100); do (true); done"]).ok();
+}
+
+#[test]
+fn the_build_is_printed_and_comes_first() {
+    let project = Project::new();
+    let finished = project.write("achro.toml", "build = 'printf making; echo made > out'").run(&[
+        "--config",
+        "achro.toml",
+        "cat",
+        "out",
+    ]);
+    assert_eq!(
+        (&*finished.stdout, &*finished.stderr),
+        ("made\n", "achro: build: printf making; echo made > out\nmaking\n")
+    );
+
+    fs::remove_file(project.path("out")).unwrap();
+    let run = |build: &str| {
+        project.write("achro.toml", &format!("build = '{build}'")).run(&[
+            "--config",
+            "achro.toml",
+            "--limits",
+            "2",
+            "touch",
+            "out",
+        ])
+    };
+    run("exit 3").fails(2, "the build failed with status 3");
+    run("sleep 600").fails(2, "the build was stopped: it ran for over 2 s");
+    assert!(!project.path("out").exists());
 }

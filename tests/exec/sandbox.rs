@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::net::TcpListener;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
 use crate::folder::{ARM, NATIVE, Project};
@@ -44,7 +44,7 @@ fn nothing_of_the_users_is_seen_or_changed() {
         let commands = format!(
             "cat own; echo changed > own; cat own {0} link 2> /dev/null; touch /usr/new 2> /dev/null || echo read-only
              ls -A /run /tmp \"$HOME\" | grep -cv ':$\\|^$'; ls -A; test -e /etc/shadow; echo $?
-             mkdir -p /tmp/locked/in && chmod 0 /tmp/locked",
+             mkdir -p /tmp/locked/in /tmp/$(seq -s / 99) && chmod 0 /tmp/locked",
             secret.display()
         );
         assert_eq!(shell(&project, &commands), "own\nchanged\nread-only\n0\nlink\nown\n1\n");
@@ -71,10 +71,9 @@ fn there_is_no_network_and_no_other_process() {
 #[ignore = "needs bubblewrap"]
 fn a_descriptor_that_achro_has_inherited_is_not_passed_on() {
     let project = Project::new();
-    let achro = project.command("achro-em", &["--sandbox", "sh", "-c", "test -e /proc/self/fd/7; echo $?"]);
-    let mut command = Command::new("sh");
-    command.args(["-c", "exec \"$@\" 7< ../home", "sh"]).arg(achro.get_program()).args(achro.get_args());
-    assert_eq!(project.finish(command.current_dir(project.path(""))).ok(), "1\n");
+    let starter = ["sh", "-c", "exec \"$@\" 7< ../home", "sh"];
+    let mut command = project.command_under(&starter, &["--sandbox", "sh", "-c", "test -e /proc/self/fd/7; echo $?"]);
+    assert_eq!(project.finish(&mut command).ok(), "1\n");
 }
 
 #[test]
@@ -118,4 +117,24 @@ fn the_programs_end_is_its_own() {
 #[ignore = "needs bubblewrap and qemu-arm"]
 fn a_greedy_arm_program_is_stopped_inside() {
     limits::each_limit_ends_the_run(Project::for_each_user().last().unwrap().compile(ARM, "greedy", &[]), SANDBOX);
+}
+
+#[test]
+#[ignore = "needs bubblewrap and a cross compiler"]
+fn a_build_is_confined_and_can_be_run_many_times() {
+    for project in Project::for_each_user() {
+        let build = format!("arm-linux-gcc main.c -o main; echo x > {}", project.beside("home/new").display());
+        project.write("main.c", "int shared; int shared; int main(void) { return 5; }");
+        project.write("achro.toml", &format!("build = '{build}; true'\ncommand = ['./main']"));
+        assert_eq!(project.run(SANDBOX).status, 5);
+        assert!(!project.path("main").exists() && !project.beside("home/new").exists());
+
+        assert_eq!(project.run(&["--sandbox", "--build-only", "../built"]).status, 0);
+        assert!(fs::metadata(project.beside("built/main")).unwrap().permissions().mode() & 0o100 != 0);
+        for _ in 0..2 {
+            let mut command =
+                project.command("achro-em", &["--sandbox", "--no-build", "sh", "-c", "./main; echo $?; rm main"]);
+            assert_eq!(project.finish(command.current_dir(project.beside("built"))).ok(), "5\n");
+        }
+    }
 }

@@ -40,3 +40,14 @@ fn killall_finds_an_arm_program_by_its_own_name() {
     let commands = format!("./{name} nothing & until killall -q -KILL {name}; do sleep 0.1; done; wait $!; echo $?");
     assert_eq!(project.run(&["--limits", "60", "sh", "-c", &commands]).stdout, "137\n");
 }
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_signal_to_every_process_reaches_only_the_run() {
+    // In a pid namespace, so that a broken guard could reach nothing but achro and the bystander.
+    let around = "sleep 600 & \"$@\"; kill $! && echo alive";
+    let namespace = ["bwrap", "--unshare-pid", "--dev-bind", "/", "/", "--proc", "/proc", "sh", "-c", around, "sh"];
+    let project = Project::new();
+    let mut command = project.command_under(&namespace, &["sh", "-c", "sleep 600 & kill -KILL -1; wait $!; echo $?"]);
+    assert_eq!(project.finish(&mut command).stdout, "137\nalive\n");
+}

@@ -1,6 +1,8 @@
 /* What a program that is root on a kit does. Its argument is a name that nothing under / has. */
 #include "check.h"
 #include <sys/sem.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
 static void is_in(const char *folder) {
     char path[256];
@@ -14,6 +16,12 @@ int main(int count, char **arguments) {
     int fifo = open(top, O_RDWR);
     CHECK(write(fifo, "x", 1) == 1 && read(fifo, &byte, 1) == 1 && unlink(top) == 0);
     FAILS(access(top, F_OK), ENOENT);
+
+    struct sockaddr_un address = {AF_UNIX};
+    strcpy(address.sun_path, top);
+    int server = socket(AF_UNIX, SOCK_STREAM, 0), client = socket(AF_UNIX, SOCK_STREAM, 0);
+    CHECK(bind(server, (struct sockaddr *)&address, sizeof address) == 0 && listen(server, 1) == 0);
+    CHECK(connect(client, (struct sockaddr *)&address, sizeof address) == 0 && unlink(top) == 0);
 
     CHECK(mkdir(top, 0700) == 0 && chdir(top) == 0);
     is_in(top);

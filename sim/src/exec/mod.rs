@@ -31,6 +31,7 @@ mod root;
 mod sandbox;
 mod scratch;
 mod signal_calls;
+mod socket_calls;
 mod status;
 mod subject;
 mod thread;
@@ -205,6 +206,10 @@ fn start_measuring(world: &Arc<World>, job: &Job) {
     let (weak, printed_before) = (Arc::downgrade(world), console::printed_bytes());
     std::thread::spawn(move || {
         while let Some(world) = weak.upgrade() {
+            // Once the script is over, its verdict stands.
+            if world.stopped.get().is_some() {
+                return;
+            }
             world.family.measure(&mut meter, console::printed_bytes() - printed_before);
             drop(world);
             std::thread::sleep(limits::PERIOD);

@@ -1,6 +1,7 @@
 //! A run's temporary folder.
 
 use std::fs::{self, Permissions};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -9,6 +10,9 @@ use achro_devices::support::failure::{Failure, Result};
 use achro_devices::support::shown;
 
 pub const PREFIX: &str = "achro-exec-";
+
+/// `fs::remove_dir_all` has no such bound, and could overflow the stack.
+const MOST_LEVELS: usize = 32;
 
 pub struct Scratch(tempfile::TempDir);
 
@@ -30,7 +34,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if fs::remove_dir_all(self.path()).is_ok() {
+        if remove(self.path(), MOST_LEVELS).is_ok() {
             return;
         }
         // The program has left folders that are locked, or nested very deeply. Neither tool follows a link in them.
@@ -40,7 +44,16 @@ impl Drop for Scratch {
     }
 }
 
-pub fn cannot_write(error: std::io::Error) -> Failure {
+fn remove(folder: &Path, levels: usize) -> io::Result<()> {
+    let levels = levels.checked_sub(1).ok_or(io::ErrorKind::Other)?;
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() { remove(&entry.path(), levels)? } else { fs::remove_file(entry.path())? }
+    }
+    fs::remove_dir(folder)
+}
+
+pub fn cannot_write(error: io::Error) -> Failure {
     let folder = shown(&std::env::temp_dir());
     Failure::runtime(format!(
         "{folder}: cannot make a temporary folder: {error}. Set TMPDIR to one that you can write to."

@@ -13,7 +13,7 @@ use super::family::Ending;
 use super::kernel::{self, Event, Launch};
 use super::thread::{Backlog, Detour, Reply, Thread};
 use super::wall_clock::{self, WallClock};
-use super::{World, crash, device_calls, filter, ipc_calls, lock, path_calls, signal_calls};
+use super::{World, crash, device_calls, filter, ipc_calls, lock, path_calls, signal_calls, socket_calls};
 
 pub enum Refusal {
     Ptrace(Errno),
@@ -31,8 +31,13 @@ pub fn start(world: Arc<World>, launch: Launch) -> Result<JoinHandle<()>, Refusa
     let thread = std::thread::spawn(move || {
         let has_terminal = launch.streams.is_some();
         let calls = path_calls::numbers().chain(device_calls::PIPE_CALLS.map(|(number, _)| number));
-        let calls =
-            filter::for_calls(calls.chain(signal_calls::CALLS).chain(ipc_calls::CALLS).chain([libc::SYS_getcwd]));
+        let calls = filter::for_calls(
+            calls
+                .chain(signal_calls::CALLS)
+                .chain(ipc_calls::CALLS)
+                .chain(socket_calls::CALLS)
+                .chain([libc::SYS_getcwd]),
+        );
         let clock_calls = world.wall_clock.iter().flat_map(|_| WallClock::rules());
         match kernel::launch(launch, &filter::of_rules(calls.chain(clock_calls))) {
             Ok(first) => {
@@ -160,6 +165,7 @@ fn dispatch(world: &World, emulation: &mut Emulation, thread: &mut Thread) -> ni
         match thread.call.number {
             libc::SYS_getcwd => path_calls::name_folder(world, thread),
             number if signal_calls::CALLS.contains(&number) => signal_calls::answer(world, thread),
+            number if socket_calls::CALLS.contains(&number) => socket_calls::answer(world, thread),
             number if ipc_calls::CALLS.contains(&number) => Ok(ipc_calls::answer(thread)),
             _ => device_calls::answer(world, thread),
         }

@@ -80,8 +80,31 @@ impl Tree {
             view,
             scratch,
         };
-        fs::create_dir_all(own_root).and_then(|()| tree.write_stand_ins(&stand_ins)).map_err(cannot_write)?;
+        fs::create_dir_all(&own_root).and_then(|()| tree.write_stand_ins(&stand_ins)).map_err(cannot_write)?;
+        tree.link_mappings(&own_root);
         Ok(tree)
+    }
+
+    /// With a mapping of `/course/pic`, the program can enter and list `/course` too.
+    fn link_mappings(&self, own_root: &Path) {
+        for Mapping { board, host, .. } in self.mappings.iter().rev().filter(|mapping| !mapping.is_alias) {
+            let Some(parent) = board.parent() else { continue };
+            let top: PathBuf = parent.iter().take(2).collect();
+            let in_root = |path: &Path| own_root.join(path.strip_prefix("/").unwrap_or(path));
+            if self.view.lacks(&top) && self.mappings.iter().all(|other| !parent.starts_with(&other.board)) {
+                let _ = fs::create_dir_all(in_root(parent)).and_then(|()| symlink(host, in_root(board)));
+            }
+        }
+    }
+
+    /// Whether the program would find nothing at this absolute path.
+    pub fn lacks(&self, path: &Path) -> bool {
+        match self.resolve("/".as_ref(), path, true, false) {
+            Place::Host => self.view.lacks(path),
+            Place::Moved(file) => self.view.lacks(&file),
+            Place::Node(_) => false,
+            Place::Missing(_) => true,
+        }
     }
 
     fn write_stand_ins(&self, folder: &Path) -> io::Result<()> {

@@ -102,7 +102,7 @@ impl Missing {
     pub fn explain_tool(world: &World, path: &Path) {
         let Some((name, package)) = TOOLS.iter().find(|(name, _)| path.ends_with(name)) else { return };
         let folders = std::env::var_os("PATH").unwrap_or_default();
-        if std::env::split_paths(&folders).all(|folder| world.tree.view.lacks(&folder.join(name))) {
+        if std::env::split_paths(&folders).all(|folder| world.tree.lacks(&world.tree.project.join(folder).join(name))) {
             world.warn_once(format!("the program runs {name}, which is not installed. Install the package {package}."));
         }
     }
