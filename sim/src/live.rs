@@ -1,12 +1,13 @@
 //! A person at a mock kit: virtual time keeps pace with real time, and a view shows the devices.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::io::{IsTerminal, stderr};
 use std::time::{Duration, Instant};
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Control;
 use crossbeam_channel::Receiver;
+use nix::sys::signal::Signal;
+use serde::Serialize;
 
 use super::action::Action;
 use super::harness::{Harness, Typing};
@@ -35,6 +36,16 @@ pub enum Request {
     Quit,
 }
 
+/// How a program has ended by itself.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Ending {
+    pub failed: bool,
+    /// As a shell would give it, if the program is a process.
+    pub status: Option<u8>,
+    /// The name of the signal that has killed it.
+    pub signal: Option<&'static str>,
+}
+
 pub trait View: Send {
     /// Shows the kit as it is now. It is called up to 60 times a second, and must not block.
     fn refresh(&mut self, kit: &MockKit);
@@ -47,8 +58,14 @@ pub trait View: Send {
         vec![Action::Key(key)]
     }
 
+    /// Hears of an action just before it is done.
+    fn notice(&mut self, _action: &Action, _kit: &MockKit) {}
+
+    /// Hears that the program is about to be stopped.
+    fn quit(&mut self) {}
+
     /// Hears that the program has ended by itself. True keeps what it left on show until the person quits.
-    fn stays_after_end(&mut self, _failed: bool) -> bool {
+    fn stays_after_end(&mut self, _ending: Ending) -> bool {
         false
     }
 }
@@ -73,7 +90,10 @@ pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Reque
         }
         view.set_typing(harness.subject.typing());
         match request {
-            Some(Request::Quit) => return Ok(()),
+            Some(Request::Quit) => {
+                view.quit();
+                return Ok(());
+            }
             Some(Request::Pause(pause)) => {
                 paused = pause;
                 harness.subject.set_paused(pause);
@@ -89,6 +109,7 @@ pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Reque
         while let Some(action) =
             waiting.next_due(harness.elapsed_ms(), paused, reads, |action| harness.subject.is_ready_for(action))
         {
+            view.notice(&action, &kit);
             harness.act(&[action]);
         }
         if Instant::now() >= next_frame {
@@ -99,9 +120,9 @@ pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Reque
     view.refresh(&harness.kit);
     let status = harness.subject.process().and_then(|process| process.exit_status());
     let failed = harness.subject.has_failed() || status.is_some_and(|status| status != 0);
-    // Without a person to end it, `exec` must give its status and go.
-    let is_unattended = status.is_some() && !stderr().is_terminal();
-    if view.stays_after_end(failed) && !is_unattended {
+    let signal = harness.subject.process().and_then(|process| process.fatal_signal());
+    let signal = signal.and_then(|number| Signal::try_from(number).ok()).map(Signal::as_str);
+    if view.stays_after_end(Ending { failed, status, signal }) {
         while requests.recv_timeout(FRAME) != Ok(Request::Quit) {
             view.refresh(&harness.kit);
         }

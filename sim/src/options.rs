@@ -20,6 +20,8 @@ pub struct Options {
     pub results: Option<PathBuf>,
     /// What the page says is running.
     pub command: String,
+    /// The command that replays a script which the page has saved.
+    pub replay_command: String,
     /// A game must be seen, and it blanks the kit when it ends.
     pub is_game: bool,
     /// Whether keys typed in the terminal go to the program while the kit is in a browser.

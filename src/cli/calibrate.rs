@@ -3,6 +3,7 @@
 use achro_devices::draw::{Point, Rectangle, Size};
 use achro_devices::{Board, Calibration, Error, ErrorKind, Screen, Touch, TouchEvent};
 
+use super::card::Phrase;
 use crate::failure::{Failure, Result, say, tell};
 use crate::session::{self, Options, Purpose, Session};
 use crate::text::shown;
@@ -31,11 +32,20 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         screen.hide_console();
         let measured = measure(session, &board, &mut *touch, &mut *screen);
         clear(&mut *screen)?;
-        match measured?.map(|calibration| board.save_calibration(&calibration)).transpose().map_err(cannot_save)? {
-            Some(Some(file)) => say(format!("Calibrated. The correction is saved in {}.", shown(&file))),
-            Some(None) => say("Calibrated. A mock kit keeps the correction only with --data-dir."),
-            None => say("Stopped. Nothing was changed."),
-        }
+        Phrase::new("calibrate.unchanged", "").show();
+        let saved =
+            measured?.map(|calibration| board.save_calibration(&calibration)).transpose().map_err(cannot_save)?;
+        let result = match saved.map(|file| file.map(|file| shown(&file))) {
+            Some(Some(file)) => {
+                Phrase::new("calibrate.saved", format!("Calibrated. The correction is saved in {file}.")).with(file)
+            }
+            Some(None) => {
+                Phrase::new("calibrate.unsaved", "Calibrated. A mock kit keeps the correction only with --data-dir.")
+            }
+            None => Phrase::new("calibrate.unchanged", "Stopped. Nothing was changed."),
+        };
+        result.show();
+        say(result.text)
     })
 }
 
@@ -61,6 +71,7 @@ fn measure(
             show_target(screen, index, note)?;
             touch.discard();
             let target = board.orientation().to_display(target, screen.size());
+            Phrase::new(if attempt > 0 { "calibrate.again" } else { "test.touch" }, "").with(index + 1).show();
             say(format!("Touch the cross at {},{}.", target.x, target.y))?;
             let Some(raw) = next_touch(session, board, touch)? else { return Ok(None) };
             log::info!("the panel says {},{}", raw.x, raw.y);

@@ -147,14 +147,15 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64"))]
 fn start(args: &Args, options: &Options, project: &Project) -> Result<()> {
-    use achro_sim::exec::{Job, build_only, run};
+    use achro_sim::exec::{Job, build_only, run_on_request};
 
     use crate::session::Purpose;
 
     let setup = &args.setup;
     // With --in, the project file is the instructor's own.
     let is_confined = args.sandbox && args.folder.is_none();
-    let kit = setup.kit(options, project, is_confined)?;
+    let new_kit = || setup.kit(options, project, is_confined);
+    let kit = new_kit()?;
     let here = std::env::current_dir()
         .map_err(|error| Failure::usage(format!("The current folder cannot be used: {error}. Change to another.")))?;
     let has_file = !project.file.as_os_str().is_empty();
@@ -194,7 +195,12 @@ fn start(args: &Args, options: &Options, project: &Project) -> Result<()> {
     };
     match &args.build_only {
         Some(copy) => build_only(&job, copy),
-        None => run(kit, &mock_options::front_end(options, Purpose::Tool, options.seed.unwrap_or(0)), &job),
+        None => run_on_request(
+            kit,
+            new_kit,
+            &mock_options::front_end(options, Purpose::Tool, options.seed.unwrap_or(0)),
+            &job,
+        ),
     }
 }
 

@@ -10,6 +10,7 @@ use crate::session::Options;
 
 mod breakout;
 mod calibrate;
+mod card;
 mod deal;
 mod detect;
 #[cfg(feature = "sim")]

@@ -31,6 +31,9 @@ pub fn run(options: &Options, purpose: Purpose, seed: u64, program: Program) -> 
 
     // A closed standard output ends a command with status 0, and must not hide a script's failure.
     let ran = program(&mut session).or_else(|failure| if failure.status == 0 { Ok(()) } else { Err(failure) });
+    if let Err(failure) = &ran {
+        FrontEnd::show_failure(failure);
+    }
     let _ = ending.set(Ending { failed: ran.is_err(), last_state: session.last_state.take() });
     kit.clock().finish();
     let driven = driver.join().unwrap_or(Err(Failure::silent(1)));

@@ -68,6 +68,7 @@ pub fn front_end(options: &Options, purpose: Purpose, seed: u64) -> host::Option
         trace: options.trace.clone(),
         results: options.results.clone(),
         command: format!("achro {}", arguments.join(" ")),
+        replay_command: replay::command(options.foreign_words, seed, "run.script"),
         is_game: purpose == Purpose::Game,
         takes_keys: purpose.takes_keys(),
         needs_no_view: purpose == Purpose::Inspection,

@@ -1,20 +1,20 @@
-// node tests/browser/screenshots.js FOLDER: saves browser-achro-em.png and browser-gec6818.png, each in mid-game.
+// node tests/browser/screenshots.js FOLDER: saves the pictures of the page for the docs.
 
-import { mkdirSync } from "node:fs";
+import { cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { clickScreen, launchBrowser, openTab, startKit, stateAfter } from "./harness.js";
+import { clickScreen, folder as scratch, launchBrowser, openTab, startKit, stateAfter } from "./harness.js";
 
 const folder = process.argv[2];
 if (!folder) throw new Error("Name the folder for the pictures.");
 mkdirSync(folder, { recursive: true });
 const browser = await launchBrowser();
 
-async function shoot(kit, args, play) {
+async function shoot(kit, args, play, name = kit) {
   const run = await startKit(kit, args);
   try {
     const page = await openTab(browser, run.url, { viewport: { width: 1360, height: 780 } });
     await play(page);
-    await page.screenshot({ path: join(folder, `browser-${kit}.png`) });
+    await page.screenshot({ path: join(folder, `browser-${name}.png`) });
     await page.close();
   } finally {
     await run.kill();
@@ -40,6 +40,23 @@ try {
     await page.locator("#log .up").nth(certain.length).waitFor();
     await page.waitForTimeout(600);
   });
+
+  await shoot("achro-imx6q", ["selftest"], async (page) => {
+    for (const question of ["70 dots", "ABCDEFGHIJKLMNOP", "1234 and 8888"]) {
+      await page.getByRole("heading", { name: question }).waitFor();
+      await page.getByRole("button", { name: "Yes" }).click();
+    }
+    await page.getByRole("heading", { name: "a red, a green" }).waitFor();
+    await page.mouse.move(0, 0);
+    await page.waitForTimeout(600);
+  });
+
+  cpSync(new URL("../../examples/c/panel", import.meta.url), join(scratch, "panel"), { recursive: true });
+  await shoot("gec6818", ["exec", "--config", "panel/achro.toml"], async (page) => {
+    await page.getByRole("button", { name: "Choose a picture" }).waitFor();
+    await page.getByRole("slider", { name: "Smoke" }).fill("120");
+    await page.waitForTimeout(2000);
+  }, "exec");
 } finally {
   await browser.close();
 }

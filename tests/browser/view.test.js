@@ -1,52 +1,14 @@
-// The browser view, used as a person uses it. A test waits for what it expects, and never for a length of time.
+// The kits on the page, used as a person uses them.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
-import { BINARY, clickScreen, launchBrowser, openTab, startKit, stateAfter, until } from "./harness.js";
+import { BINARY, clickScreen, folder, startKit, stateAfter, until } from "./harness.js";
+import { SNAKE, browser, button, lcd, picture, scenario, shell, status } from "./scenario.js";
 
 const FIELD = ["*.*......", ".........", ".........", ".......**", ".......*."];
-/** So slow that a busy machine still steers in time. */
-const SNAKE = ["snake", "--step-ms", "3000"];
-
-const browser = await launchBrowser();
-const folder = mkdtempSync(join(tmpdir(), "achro-browser-"));
 const MINES = ["mines", "--layout", join(folder, "field.txt")];
 writeFileSync(MINES[2], FIELD.join("\n"));
-
-/** Runs `use` on a recorded run with one tab open, and checks that no page met an error. */
-function scenario(name, kit, command, use, options) {
-  return test(name, async () => {
-    const [args, file, problems] = [["--seed", "1", ...command], join(folder, "recording.txt"), []];
-    const run = await startKit(kit, ["--record", file, ...args]);
-    const open = (tabOptions) => openTab(browser, run.url, tabOptions, problems);
-    const recording = () => readFileSync(file, "utf8").replace(/.*$/, "");
-    const actions = () => recording().split("\n").filter((line) => /^(?!#|wait|$)/.test(line));
-    const acted = (count) => until(() => actions().length >= count && actions());
-    const replay = () => stateAfter(kit, args, recording());
-    /** Ends the run by Ctrl-C, and gives the state that it and its replay both reach. */
-    const finish = async () => {
-      assert.equal(await run.interrupt(), 0);
-      const final = JSON.parse(/^# final state: (.*)$/m.exec(recording())[1]);
-      assert.deepEqual(replay(), final);
-      return final;
-    };
-    try {
-      await use({ page: await open(options), open, run, actions, acted, replay, finish });
-      assert.deepEqual(problems, []);
-    } finally {
-      await Promise.all(browser.contexts().map((context) => context.close()));
-      await run.kill();
-    }
-  });
-}
-
-const button = (page, name, pressed) => page.getByRole("button", { name, pressed });
-const status = (page, text) => page.getByRole("status").getByText(text).waitFor();
-const picture = (page, name) => page.getByRole("img", { name });
-const lcd = (page) => page.getByRole("group", { name: "LCD" });
 
 /** Whether the canvas has just the pixels of the kit's own screenshot. */
 function showsTheScreen(page) {
@@ -126,14 +88,65 @@ await scenario("a switch is held, latched, and let go with the focus", "achro-em
   assert.deepEqual(await acted(6), ["hold 0", "hold 4", "release 4", "release 0", "set dip 0xfb", "key f"]);
 });
 
-await scenario("a phone shows the whole kit, and a finger latches a switch", "achro-em", SNAKE, async ({ page, acted }) => {
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+for (const kit of ["achro-em", "achro-imx6q", "gec6818"]) {
+  await scenario(`the ${kit} fits a phone, with targets and hints for fingers`, kit, SNAKE, async ({ page, run }) => {
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+    for (const target of await page.locator(".board button:visible, header button:visible").all()) {
+      const { width, height } = await target.boundingBox();
+      assert.ok(width >= 32 && height >= 40, `${await target.textContent()} is ${width}x${height}`);
+    }
+    assert.doesNotMatch(await page.locator("#hints").innerText(), /click/i);
+    await run.interrupt();
+    const notice = await page.getByText("The program has ended").boundingBox();
+    assert.ok(notice.y >= 0 && notice.y + notice.height <= 600);
+  }, { viewport: { width: 320, height: 600 }, hasTouch: true });
+}
+
+await scenario("a finger latches a switch, which another tab sees and lets go", "achro-em", SNAKE, async ({ page, open, acted }) => {
   await button(page, "Switch 4").tap();
   await button(page, "Latch").tap();
   await button(page, "Switch 0").tap();
-  await button(page, "Switch 0", true).waitFor();
-  assert.deepEqual(await acted(3), ["hold 4", "release 4", "hold 0"]);
+  const second = await open();
+  await second.locator(".latched").click();
+  await button(page, "Switch 0", false).waitFor();
+  assert.deepEqual(await acted(4), ["hold 4", "release 4", "hold 0", "release 0"]);
 }, { viewport: { width: 360, height: 740 }, hasTouch: true });
+
+await scenario("the i.MX6Q takes its keys, its switches and a touch", "achro-imx6q", SNAKE, async ({ page, acted }) => {
+  await button(page, "Key VOL+").click();
+  await page.keyboard.press("[");
+  await page.keyboard.press("ArrowUp");
+  await clickScreen(page, 512, 300);
+  const actions = await acted(8);
+  assert.deepEqual(actions.slice(0, 6), ["hold vol+", "release vol+", "hold back", "release back", "hold 1", "release 1"]);
+  assert.match(actions[6], /^down 51[0-3] (299|30[01])$/);
+});
+
+await scenario("a saved game's name is typed as text", "achro-em", ["--data-dir", "saves", ...SNAKE], async ({ page, recording, acted }) => {
+  let count = 0;
+  const press = async (key) => {
+    await page.keyboard.press(key);
+    await acted((count += 2));
+  };
+  await press("ArrowUp");
+  await press("p");
+  const { menu } = stateAfter("achro-em", ["--seed", "1", "--data-dir", "other", ...SNAKE], recording());
+  for (let step = menu.items.findIndex((item) => /^save/i.test(item.label)); step > 0; step--) await press("ArrowDown");
+  await press("Enter");
+  await button(page, "Type text", true).waitFor();
+  await page.keyboard.type("quiz 1");
+  assert.deepEqual((await acted(count + 6)).slice(count), ["q", "u", "i", "z", "space", "1"].map((key) => `key ${key}`));
+  await page.keyboard.press("Enter");
+  await button(page, "Type text", false).waitFor();
+  assert.match(readFileSync(join(folder, "saves", "saves.json"), "utf8"), /quiz 1"/);
+});
+
+await scenario("a button that the keyboard has pressed gives the keys back", "achro-em", SNAKE, async ({ page, acted }) => {
+  await button(page, "Type text").press("Enter");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("w");
+  assert.deepEqual(await acted(2), ["key enter", "key w"]);
+});
 
 await scenario("a second tab sees the first, whose switch goes up as it closes", "achro-em", SNAKE, async ({ page, open }) => {
   await page.keyboard.down("f");
@@ -143,7 +156,7 @@ await scenario("a second tab sees the first, whose switch goes up as it closes",
   await button(second, "Switch 0", false).waitFor();
 });
 
-await scenario("a reload brings back the screen and the log", "gec6818", MINES, async ({ page, acted }) => {
+await scenario("a reload brings back the screen, the log and the choices", "gec6818", MINES, async ({ page, acted }) => {
   await clickScreen(page, 300, 240);
   await acted(2);
   await page.reload();
@@ -151,6 +164,12 @@ await scenario("a reload brings back the screen and the log", "gec6818", MINES, 
   await until(() => showsTheScreen(page));
   await button(page, "Show touch in the log").click();
   await page.locator("#log").getByText("BTN_TOUCH=1").waitFor({ state: "hidden" });
+  await button(page, "Sound").click();
+  await page.reload();
+  await button(page, "Show touch in the log", false).waitFor();
+  await button(page, "Sound", true).waitFor();
+  await page.locator("#log .flip").first().waitFor();
+  assert.equal(await page.locator("#log").getByText("BTN_TOUCH=1").isVisible(), false);
 });
 
 await scenario("pause stops the kit for every tab, and a screenshot is saved", "achro-em", SNAKE, async (it) => {
@@ -200,17 +219,8 @@ await scenario("the motor turns until a pause", "achro-em", ["io", "motor", "lef
   assert.deepEqual(await spin(), [["paused", true]]);
 });
 
-await scenario("the buzzer is heard only with the sound on", "gec6818", ["io", "buzzer", "600000"], async ({ page }) => {
-  await picture(page, "Buzzer on").waitFor();
-  await page.evaluate(() => (AudioParam.prototype.setTargetAtTime = (level) => (window.isAudible = level > 0)));
-  for (const isAudible of [true, false]) {
-    await button(page, "Sound").click();
-    assert.equal(await page.evaluate(() => window.isAudible), isAudible);
-  }
-});
-
 const SLOPPY = "printf 1234 >/dev/fpga_fnd; printf 5678 >/dev/fpga_fnd; head -c 10 /dev/fpga_push_switch >/dev/null; sleep 600";
-await scenario("another program's faults are put in words", "achro-em", ["exec", "--", "sh", "-c", SLOPPY], async (it) => {
+await scenario("another program's faults are put in words", "achro-em", shell(SLOPPY), async (it) => {
   const { page, run, acted } = it;
   const faults = page.getByRole("list", { name: "Contract faults" }).getByRole("listitem");
   await faults.filter({ hasText: /Sloppy but harmless, 2 times.*not ASCII/ }).waitFor();
@@ -238,4 +248,3 @@ await scenario("what another program draws in mapped memory is shown", "gec6818"
 });
 
 await browser.close();
-rmSync(folder, { recursive: true });

@@ -10,6 +10,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
 use tungstenite::client::IntoClientRequest;
+use tungstenite::handshake::derive_accept_key;
 use tungstenite::{Message, WebSocket};
 
 /// Only a failing test waits this long.
@@ -19,6 +20,7 @@ const UPGRADE: &str = "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-We
 struct Server {
     child: Option<Child>,
     host: String,
+    secret: String,
 }
 
 impl Server {
@@ -31,8 +33,9 @@ impl Server {
             achro(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        let port = line.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/\n"));
-        Self { child: Some(child), host: format!("127.0.0.1:{}", port.expect(&line)) }
+        let (port, rest) = line.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.split_once('/')).expect(&line);
+        let secret = rest.trim_start_matches('#').trim_end().to_owned();
+        Self { child: Some(child), host: format!("127.0.0.1:{port}"), secret }
     }
 
     fn connect(&self) -> TcpStream {
@@ -254,6 +257,8 @@ fn a_tap_sends_a_small_part_of_the_screen() {
     let mut tab = server.tab();
     assert_eq!(tab.next("hello")["screen"], json!([800, 480]));
     let whole = tab.next("regions")["length"].as_u64().unwrap();
+    // The tab may have come before the first frame was drawn.
+    tab.sees_call("flip");
     let length = tab.send(json!({"down": [300, 240]})).next("regions")["length"].as_u64().unwrap();
     assert!(length < whole / 20, "{length} of {whole}");
 }
@@ -303,7 +308,7 @@ fn a_finished_command_stays_on_show_until_ctrl_c() {
     let mut server = Server::start("achro-em", &["io", "dot", "00000000080808000000"]);
     server.tab().until(|news| news["phase"] == "finished");
     let mut later = server.tab();
-    assert_eq!(later.sees_call("write")["text"], "00 00 00 00 08 08 08 00 00 00");
+    assert_eq!(later.sees_call("write")["latest"]["bytes"], "00 00 00 00 08 08 08 00 00 00");
     assert_eq!(later.next("panel")["readings"]["dot"]["value"], "00000000080808000000");
     server.interrupt().ok();
 }
@@ -313,4 +318,70 @@ fn a_command_that_fails_ends_at_once() {
     let arguments = ["io", "fnd", "1", "--mock", "gec6818", "--web=0"];
     let finished = Finished::from(achro(&arguments).stdin(Stdio::null()).output().unwrap());
     assert!(finished.status != 0 && finished.stderr.contains("GEC6818"), "{finished:?}");
+}
+
+#[test]
+fn a_command_needs_the_secret_and_the_pages_origin() {
+    let mut server = Server::start("gec6818", &["exec", "--", "sleep", "600"]);
+    let mut tab = server.tab();
+    let challenge = tab.next("hello")["challenge"].as_str().unwrap().to_owned();
+    let proof = derive_accept_key(format!("{}{challenge}", server.secret).as_bytes());
+    let own = format!("http://{}", server.host);
+    let post = |path: &str, origin: &str, proof: &str, length: usize| {
+        let headers = format!("Origin: {origin}\r\nAchro-Proof: {proof}\r\nContent-Length: {length}");
+        status(&server.ask(&format!("POST {path} HTTP/1.1\r\nHost: {}\r\n{headers}\r\n\r\n", server.host))).to_owned()
+    };
+    for path in ["/again", "/picture/camera"] {
+        for (origin, proof) in [(&*own, ""), (&own, &server.secret), ("", &proof), ("http://kit.example", &proof)] {
+            assert_eq!(post(path, origin, proof, 0), "403", "{path} {origin} {proof}");
+        }
+    }
+    assert_eq!(post("/picture/led", &own, &proof, 0), "404");
+    assert_eq!(post("/picture/camera", &own, &proof, (8 << 20) + 1), "413");
+    assert_eq!(post("/picture/camera", &own, &proof, 0), "422");
+
+    assert_eq!(post("/again", &own, &proof, 0), "200");
+    tab.until(|news| news["phase"] == "replaced");
+    assert_eq!(post("/again", &own, &proof, 0), "403", "a proof lasts one run");
+    server.interrupt().ok();
+}
+
+#[test]
+fn a_tab_cannot_name_a_file_for_the_camera() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.txt");
+    let mut server = Server::start("gec6818", &["--record", file.to_str().unwrap(), "exec", "--", "sleep", "600"]);
+    let picture = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/c/stamp.png");
+    server.tab().send(json!({"set": ["camera", picture]})).send(json!({"down": [1, 1]})).sees_call("down");
+    server.interrupt().ok();
+    assert!(!std::fs::read_to_string(file).unwrap().contains("set camera"));
+}
+
+#[test]
+fn exec_without_a_terminal_gives_its_status_once_no_page_is_open() {
+    let mut server = Server::start("achro-em", &["exec", "--", "sh", "-c", "read status; exit $status"]);
+    let mut tab = server.tab();
+    tab.send(json!({"text": "3"})).send(json!({"key": "enter"}));
+    assert_eq!(tab.until(|news| news["phase"] == "finished")["ending"]["status"], 3);
+    drop(tab);
+    assert_eq!(server.child.take().unwrap().wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn the_saved_script_of_a_game_replays_with_its_expectations() {
+    let server = Server::start("achro-em", &["snake", "--step-ms", "50"]);
+    let mut tab = server.tab();
+    tab.send(json!({"hold": "1"})).send(json!({"release": "1"}));
+    tab.until(|news| news["readings"]["buzzer"]["value"] == "01");
+    let mut stream = server.connect();
+    write!(stream, "GET /script.txt HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    let answer = std::io::read_to_string(stream).unwrap();
+    let script = answer.split_once("\r\n\r\n").unwrap().1;
+    assert!(script.contains("hold 1\n") && script.contains("expect dot ") && script.contains("buzzer 01"), "{script}");
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.script");
+    std::fs::write(&file, script).unwrap();
+    let replay = ["snake", "--step-ms", "50", "--mock", "achro-em", "--seed", "1", "--script", file.to_str().unwrap()];
+    Finished::from(achro(&replay).output().unwrap()).ok();
 }

@@ -1,5 +1,6 @@
 //! Why a command stops early, and the exit status that says so.
 
+use std::sync::OnceLock;
 use std::{fmt, io};
 
 use crate::{Error, ErrorKind};
@@ -56,9 +57,19 @@ impl From<Failure> for Error {
     }
 }
 
+static MIRROR: OnceLock<fn(&dyn fmt::Display, bool)> = OnceLock::new();
+
+/// From now on `copy` also gets each line of [`say`], and with `true` each one of [`tell`].
+pub fn mirror(copy: fn(&dyn fmt::Display, bool)) {
+    let _ = MIRROR.set(copy);
+}
+
 /// Prints a line at once. Unlike `println!`, it does not panic on a closed pipe.
 pub fn say(line: impl fmt::Display) -> Result<()> {
     use io::Write;
+    if let Some(copy) = MIRROR.get() {
+        copy(&line, false);
+    }
     let mut out = io::stdout().lock();
     writeln!(out, "{line}").and_then(|()| out.flush()).map_err(Failure::output)
 }
@@ -66,5 +77,8 @@ pub fn say(line: impl fmt::Display) -> Result<()> {
 /// Tells the person something on standard error, which may be closed.
 pub fn tell(message: impl fmt::Display) {
     use io::Write;
+    if let Some(copy) = MIRROR.get() {
+        copy(&message, true);
+    }
     let _ = writeln!(io::stderr(), "achro: {message}");
 }

@@ -21,6 +21,7 @@ use super::scratch::{Scratch, cannot_write};
 use super::tracer::Refusal;
 use super::view::View;
 use super::{Job, filter, launch, requirements, sandbox, toolchain};
+use crate::web::Site;
 
 const SHELL: &str = "/bin/sh";
 
@@ -100,6 +101,10 @@ fn supervise(launch: Launch, output: io::PipeReader, mut meter: Option<Meter>, s
             }
             if let Ok(Some(signal)) = signals.read_signal() {
                 interruption = Some(Ending::Killed(signal.ssi_signo as i32));
+                family.kill();
+            } else if Site::lasting().is_some_and(|site| site.is_interrupted()) {
+                // Under a page, a handler on another thread has taken the signal.
+                interruption.get_or_insert(Ending::Killed(libc::SIGINT));
                 family.kill();
             } else if let Some(meter) = &mut meter {
                 family.measure(meter, printed.load(Ordering::Relaxed));

@@ -16,6 +16,7 @@ use nix::sys::termios::{self, InputFlags, LocalFlags, OutputFlags, SetArg};
 
 use super::lock;
 use crate::terminal;
+use crate::web::transcript::{self, Voice};
 use achro_devices::support::keyboard::Key;
 
 /// `expect output` sees at least this much of the latest output.
@@ -40,6 +41,7 @@ impl Stream {
 
     pub fn write(self, bytes: &[u8]) -> io::Result<()> {
         self.is_mid_line().store(!bytes.ends_with(b"\n"), Ordering::Relaxed);
+        transcript::note(if self == Self::Output { Voice::Output } else { Voice::Errors }, bytes);
         match self {
             Self::Output => stdout().write_all(bytes).and_then(|()| stdout().flush()),
             Self::Errors => stderr().write_all(bytes),
@@ -66,6 +68,8 @@ pub struct Console {
     /// Standard output, and standard error if that is apart.
     printed: Vec<Arc<Mutex<Printed>>>,
     copiers: Vec<JoinHandle<()>>,
+    /// Whether the page is still to be told that what it types goes elsewhere than standard input.
+    owes_note: AtomicBool,
 }
 
 pub struct Settings {
@@ -90,8 +94,13 @@ impl Console {
             fcntl(end, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC))?;
         }
 
-        let mut console =
-            Self { master: pty.master.into(), slave: pty.slave, printed: Vec::new(), copiers: Vec::new() };
+        let mut console = Self {
+            master: pty.master.into(),
+            slave: pty.slave,
+            printed: Vec::new(),
+            copiers: Vec::new(),
+            owes_note: settings.shares_input.into(),
+        };
         console.copy(console.master.try_clone()?, Stream::Output, quit);
         let errors = if is_same_file(stdout(), stderr()) {
             console.slave.try_clone()?
@@ -137,6 +146,10 @@ impl Console {
     }
 
     pub fn send(&self, key: Key) {
+        if self.owes_note.swap(false, Ordering::Relaxed) {
+            let note = "The program's standard input is achro's own pipe or file, so typed keys do not reach it.\n";
+            transcript::note(Voice::Achro, note.as_bytes());
+        }
         let mut buffer = [0; 4];
         let text = match key {
             Key::Up => "\x1b[A",

@@ -6,6 +6,7 @@
 //! and has the kernel kill every process if achro dies.
 
 mod advice;
+mod again;
 mod arm;
 mod build;
 mod console;
@@ -51,6 +52,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use achro_devices::mock::MockKit;
 use advice::Advice;
+pub use again::run_on_request;
 pub use build::build_only;
 use console::{Console, Settings, Stream};
 use debugger::Debugger;
@@ -64,13 +66,12 @@ use subject::Running;
 use tree::Tree;
 use wall_clock::WallClock;
 
-use super::action::Action;
-use super::live::Request;
 use crate::front_end::{FrontEnd, InputSource};
 use crate::options::Options;
 use crate::terminal::{self, has_terminal, restore_terminal};
+use crate::web::Site;
+use achro_devices::support::Guard;
 use achro_devices::support::failure::{self, Failure, Result};
-use achro_devices::support::{Guard, keyboard};
 
 /// How often to look whether a device has started to change by itself. Opening one does not wait for this.
 const IDLE_TICK: std::time::Duration = std::time::Duration::from_millis(500);
@@ -160,7 +161,8 @@ fn run_in(world: &Arc<World>, options: &Options, job: &Job, program: &Path) -> R
     let kit = world.kit.clone();
     // The front end takes the keyboard, so the guard that gives it back must follow at once.
     let mut front_end = FrontEnd::open(options, &kit)?;
-    let guard = Guard::install(&kit.backend(), false, restore_terminal, front_end.quitter())?;
+    let install_guard = || Guard::install(&kit.backend(), false, restore_terminal, front_end.quitter());
+    let guard = Site::lasting().is_none().then(install_guard).transpose()?;
     let opened =
         console_settings(options, &kit, &front_end).map(|settings| Console::open(&settings, front_end.quitter()));
     let no_terminal =
@@ -247,13 +249,7 @@ fn console_settings(options: &Options, kit: &MockKit, front_end: &FrontEnd) -> O
             Some(Settings { echo: false, shares_input: is_redirected && !script.types, columns_and_rows: (80, 24) })
         }
         InputSource::Live(_) if in_browser => {
-            let requests = front_end.requests.0.clone();
-            keyboard::listen(move |key| _ = requests.send(Request::Act(Action::Key(key))));
-            Some(Settings {
-                echo: stdin().is_terminal(),
-                shares_input: is_redirected,
-                columns_and_rows: (columns, rows),
-            })
+            Some(Settings { echo: true, shares_input: is_redirected, columns_and_rows: (columns, rows) })
         }
         InputSource::Live(_) => has_terminal().then(|| {
             let columns_and_rows = (columns, rows.saturating_sub(terminal::height(kit)).max(2));

@@ -6,6 +6,9 @@ macro_rules! page_files {
 
 const FILES: &[(&str, &str)] = page_files![
     "board.css",
+    "card.js",
+    "commands.js",
+    "console.js",
     "devices.css",
     "dom.js",
     "icon.svg",
@@ -16,24 +19,34 @@ const FILES: &[(&str, &str)] = page_files![
     "link.js",
     "log.js",
     "main.js",
+    "modules.css",
     "page.css",
+    "pane.js",
     "screen-board.css",
+    "side.css",
     "sound.js",
     "stored.js",
     "traces.svg",
     "words.js",
     "devices/buttons.js",
     "devices/buzzer.js",
+    "devices/card.js",
     "devices/digits.js",
     "devices/dots.js",
     "devices/lamps.js",
     "devices/levers.js",
     "devices/motor.js",
+    "devices/number.js",
     "devices/part.js",
+    "devices/picture.js",
+    "devices/port.js",
     "devices/screen.js",
+    "devices/speaker.js",
     "devices/text.js",
     "devices/value.js",
-    "words/en.js"
+    "words/en.js",
+    "words/ko.js",
+    "words/zh.js"
 ];
 
 /// A file's media type and text.

@@ -12,6 +12,7 @@ use super::files;
 const LONGEST_HEAD: usize = 16 << 10;
 const MOST_HEADERS: usize = 64;
 const PATIENCE: Duration = Duration::from_secs(10);
+const BODY_PATIENCE: Duration = Duration::from_secs(60);
 
 const HEADERS: &str = "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
@@ -29,9 +30,36 @@ pub enum Route {
         text: &'static str,
     },
     Screenshot,
+    Script,
+    Command(Command),
     /// With the key that accepts the handshake.
     Socket(String),
     Refused(Refusal),
+}
+
+/// A POST.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Command {
+    pub path: String,
+    /// That the page knows the secret.
+    pub proof: String,
+    /// None if the request does not say.
+    pub length: Option<usize>,
+    /// The start of the body, which came with the head.
+    body: Vec<u8>,
+}
+
+impl Command {
+    /// Reads the rest of the body, which must arrive soon. Check its length first.
+    pub fn read_body(self, stream: &TcpStream) -> io::Result<Vec<u8>> {
+        let (deadline, mut body, length) = (Instant::now() + BODY_PATIENCE, self.body, self.length.unwrap_or(0));
+        let mut filled = body.len().min(length);
+        body.resize(length, 0);
+        while filled < length {
+            filled += read_some(stream, &mut body[filled..], deadline)?;
+        }
+        Ok(body)
+    }
 }
 
 /// A status, and the reason in words.
@@ -39,19 +67,23 @@ pub enum Route {
 pub struct Refusal(pub &'static str, pub &'static str);
 
 /// Reads a request, which must arrive whole and soon.
-pub fn read(mut stream: &TcpStream) -> io::Result<Route> {
+pub fn read(stream: &TcpStream) -> io::Result<Route> {
     let (deadline, mut head, mut length) = (Instant::now() + PATIENCE, vec![0; LONGEST_HEAD], 0);
     loop {
-        // A timeout of zero is an error, which is just what is due then.
-        stream.set_read_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
-        match stream.read(&mut head[length..]) {
-            Ok(0) => return Err(io::ErrorKind::UnexpectedEof.into()),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            count => length += count?,
-        }
+        length += read_some(stream, &mut head[length..], deadline)?;
         if let Some(route) = route(&head[..length]) {
             return Ok(route);
         }
+    }
+}
+
+fn read_some(mut stream: &TcpStream, bytes: &mut [u8], deadline: Instant) -> io::Result<usize> {
+    // A timeout of zero is an error, which is just what is due then.
+    stream.set_read_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
+    match stream.read(bytes) {
+        Ok(0) => Err(io::ErrorKind::UnexpectedEof.into()),
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(0),
+        count => count,
     }
 }
 
@@ -60,7 +92,7 @@ fn route(head: &[u8]) -> Option<Route> {
     let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
     let mut request = httparse::Request::new(&mut headers);
     let checked = match request.parse(head) {
-        Ok(httparse::Status::Complete(_)) => check(&request),
+        Ok(httparse::Status::Complete(length)) => check(&request, &head[length..]),
         Ok(httparse::Status::Partial) if head.len() < LONGEST_HEAD => return None,
         Ok(httparse::Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
             Err(Refusal("431 Request Header Fields Too Large", "A request may have 64 headers and 16 KiB."))
@@ -70,7 +102,7 @@ fn route(head: &[u8]) -> Option<Route> {
     Some(checked.unwrap_or_else(Route::Refused))
 }
 
-fn check(request: &httparse::Request) -> Result<Route, Refusal> {
+fn check(request: &httparse::Request, body: &[u8]) -> Result<Route, Refusal> {
     let values = |name: &'static str| {
         let named = request.headers.iter().filter(move |header| header.name.eq_ignore_ascii_case(name));
         named.map(|header| String::from_utf8_lossy(header.value))
@@ -82,14 +114,22 @@ fn check(request: &httparse::Request) -> Result<Route, Refusal> {
     if !is_loopback(&host) {
         return Err(Refusal("403 Forbidden", "The kit answers only at 127.0.0.1 or localhost."));
     }
-    if (path == "/socket" || !origin.is_empty()) && !origin.eq_ignore_ascii_case(&format!("http://{host}")) {
+    let is_command = request.method == Some("POST") && (path == "/again" || path.starts_with("/picture/"));
+    if (path == "/socket" || is_command || !origin.is_empty())
+        && !origin.eq_ignore_ascii_case(&format!("http://{host}"))
+    {
         return Err(Refusal("403 Forbidden", "Only the kit's own page may use the kit."));
     }
+    if is_command {
+        let (proof, length) = (header("Achro-Proof"), header("Content-Length").parse().ok());
+        return Ok(Route::Command(Command { path: path.into(), proof, length, body: body.to_vec() }));
+    }
     if request.method != Some("GET") {
-        return Err(Refusal("405 Method Not Allowed", "Only GET is served."));
+        return Err(Refusal("405 Method Not Allowed", "This address takes only GET."));
     }
     match path {
         "/screenshot.png" => Ok(Route::Screenshot),
+        "/script.txt" => Ok(Route::Script),
         "/socket" => {
             let key = header("Sec-WebSocket-Key");
             let upgrades = header("Upgrade").eq_ignore_ascii_case("websocket");
@@ -123,6 +163,10 @@ pub fn respond(mut stream: &TcpStream, status: &str, media_type: &str, body: &[u
 }
 
 pub fn refuse(stream: &TcpStream, Refusal(status, reason): Refusal) -> io::Result<()> {
+    answer(stream, status, reason)
+}
+
+pub fn answer(stream: &TcpStream, status: &str, reason: &str) -> io::Result<()> {
     respond(stream, status, "text/plain; charset=utf-8", format!("{reason}\n").as_bytes())
 }
 

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use achro_devices::draw::Point;
 use achro_devices::mock::driver::{Control, Form, Input};
+use achro_devices::support::keyboard::Key;
 use serde::Deserialize;
 
-use super::hello;
 use super::stage::{Phase, Shared, Stage};
+use super::{hello, transcript};
 use crate::action::{Action, key_named};
 use crate::live::Request;
 
@@ -20,6 +21,10 @@ const LONG_PRESS_MS: u64 = 360;
 pub enum PageMessage {
     /// The page has dealt with one message.
     Seen,
+    /// Whether the page wants the sound.
+    Listen(bool),
+    /// A serial port, and bytes for the program.
+    Send(String, Vec<u8>),
     Hold(String),
     Release(String),
     /// Holds a button down until it is pressed again.
@@ -33,6 +38,8 @@ pub enum PageMessage {
     Up,
     LongPress(i32, i32),
     Key(String),
+    /// Keys, one for each character.
+    Text(String),
     Pause(bool),
 }
 
@@ -103,8 +110,14 @@ impl<'a> TabInput<'a> {
             PageMessage::Hold(button) => self.hold(held, button, Holder::Tab(self.id)),
             PageMessage::Latch(button) => self.hold(held, button, Holder::Latch(self.id)),
             PageMessage::Set(name, value) if kit.reading(&name).is_some_and(|it| hello::is_settable(kit, &it)) => {
-                if kit.check(&Input::Set(name.clone(), value.clone())).is_ok() {
-                    self.act(Action::Set(name, value));
+                match kit.check(&Input::Set(name.clone(), value.clone())) {
+                    Ok(()) => self.act(Action::Set(name, value)),
+                    Err(reason) => transcript::show_failure(&format!("{name}: {reason}.")),
+                }
+            }
+            PageMessage::Send(port, bytes) if kit.reading(&port).is_some_and(|it| it.form == Form::Port) => {
+                if !bytes.is_empty() {
+                    self.act(Action::Send(port, bytes));
                 }
             }
             PageMessage::Lever(name, lever @ 0..8, is_on) => {
@@ -124,6 +137,11 @@ impl<'a> TabInput<'a> {
                 self.act(Action::Up);
             }
             PageMessage::Key(name) if let Some(key) = key_named(&name) => self.act(Action::Key(key)),
+            PageMessage::Text(text) => {
+                for character in text.chars().filter(|character| !character.is_control()) {
+                    self.act(Action::Key(Key::Char(character)));
+                }
+            }
             _ => {}
         }
     }
@@ -192,7 +210,7 @@ mod tests {
         ) {
             let kit = if has_screen { MockKit::gec6818() } else { MockKit::achro_em() };
             let (sender, requests) = crossbeam_channel::unbounded();
-            let shared = Shared::new(&kit, &Options::default(), sender);
+            let shared = Shared::new(&kit, &Options::default(), None, sender);
             let mut tabs = [TabInput::new(&shared), TabInput::new(&shared)];
             for (tab, message) in messages {
                 serde_json::from_str(&message).into_iter().for_each(|input| tabs[tab].apply(input));

@@ -3,56 +3,60 @@
 //! The view only brings a shared `Stage` up to date. Each tab has a thread that sends what is new on the stage, as
 //! fast as that tab takes it. So nothing queues, and no tab can hold up the kit or another tab.
 
+mod commands;
 mod files;
 mod hello;
 mod http;
 mod input;
+mod journal;
 mod log;
+mod pictures;
 mod screen;
+mod secret;
 mod server;
+mod site;
+mod sound;
 mod stage;
 mod tab;
+pub mod transcript;
 
 use std::io::{IsTerminal, stderr};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use achro_devices::mock::MockKit;
-use crossbeam_channel::Sender;
-use stage::{Phase, Shared};
-
-use super::action::Action;
-use super::harness::Typing;
-use super::live::{Request, View};
-use crate::options::Options;
-use achro_devices::support::failure::{Result, say, tell};
+use achro_devices::support::failure::Result;
 use achro_devices::support::keyboard;
+use crossbeam_channel::Sender;
+pub use site::Site;
+use stage::Shared;
 
-/// How long the program's end waits for the tabs to hear of it.
-const LAST_MESSAGE_TIME: Duration = Duration::from_secs(1);
+use crate::action::Action;
+use crate::harness::Typing;
+use crate::live::{Ending, Request, View};
+use crate::options::Options;
 
 pub struct Web {
     shared: Arc<Shared>,
     /// Whether the result stays on show when the program has ended well.
     keeps_result: bool,
+    /// Whether a lasting site decides what follows the run.
+    is_lasting: bool,
 }
 
-/// Starts the server and prints its address. Unless `--web` names a port, it takes the usual one or a free one.
+/// Shows the kit at the lasting site, or else starts a server and prints its address.
 pub fn open(options: &Options, kit: &MockKit, requests: Sender<Request>) -> Result<Web> {
-    let (listener, address) = server::bind(options.web.flatten())?;
-    let shared = Arc::new(Shared::new(kit, options, requests.clone()));
-    server::start(listener, shared.clone());
-    say(format_args!("http://{address}/"))?;
-    if stderr().is_terminal() {
-        tell("Open that address in a browser to see the kit. Ctrl-C ends the run.");
-    }
+    transcript::start();
+    let is_lasting = Site::lasting().is_some();
+    let challenge = is_lasting.then(secret::random).transpose().map_err(site::no_randomness)?;
+    let shared = Arc::new(Shared::new(kit, options, challenge, requests.clone()));
+    Site::lasting().unwrap_or_default().show(&shared, options.web.flatten())?;
     // A dialog asks its questions in the terminal, so they can be answered there too.
     if options.takes_keys {
         keyboard::listen(move |key| _ = requests.send(Request::Act(Action::Key(key))));
     }
     // A game blanks the kit. Without a terminal or `--web`, nobody may be there to look and to end the run.
-    let keeps_result = !options.is_game && (options.web.is_some() || stderr().is_terminal());
-    Ok(Web { shared, keeps_result })
+    let keeps_result = !is_lasting && !options.is_game && (options.web.is_some() || stderr().is_terminal());
+    Ok(Web { shared, keeps_result, is_lasting })
 }
 
 impl View for Web {
@@ -65,27 +69,30 @@ impl View for Web {
         self.shared.stage().panel.typing = is_typing;
     }
 
-    fn stays_after_end(&mut self, failed: bool) -> bool {
+    fn notice(&mut self, action: &Action, kit: &MockKit) {
+        self.shared.stage().note_input(action, kit);
+    }
+
+    fn stays_after_end(&mut self, ending: Ending) -> bool {
+        self.shared.stage().panel.ending = Some(ending);
         // A failure must be reported at once.
-        let stays = self.keeps_result && !failed;
-        self.shared.stage().phase = match (stays, failed) {
-            (true, _) => Phase::Finished,
-            (_, true) => Phase::Failed,
-            _ => Phase::Ended,
-        };
-        if stays && stderr().is_terminal() {
-            tell("The program has finished. The browser shows its result until Ctrl-C.");
+        let stays = self.keeps_result && !ending.failed;
+        if stays {
+            self.shared.stage().finish(false);
+            site::tell_terminal("The program has finished. The browser shows its result until Ctrl-C.");
         }
         stays
+    }
+
+    fn quit(&mut self) {
+        self.shared.stage().was_stopped = true;
     }
 }
 
 impl Drop for Web {
     fn drop(&mut self) {
-        self.shared.stage().end();
-        let deadline = Instant::now() + LAST_MESSAGE_TIME;
-        while self.shared.stage().wake_tabs() > 0 && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(5));
+        if !self.is_lasting {
+            self.shared.close(false);
         }
     }
 }

@@ -8,8 +8,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use super::http::{self, Refusal, Route};
-use super::stage::Shared;
-use super::tab;
+use super::{Site, commands, tab};
 use crate::picture;
 use achro_devices::support::failure::{Failure, Result, tell};
 
@@ -38,7 +37,7 @@ pub fn bind(port: Option<u16>) -> Result<(TcpListener, SocketAddr)> {
 }
 
 /// Serves until the process ends.
-pub fn start(listener: TcpListener, shared: Arc<Shared>) {
+pub fn start(listener: TcpListener, site: Arc<Site>) {
     std::thread::spawn(move || {
         let mut callers = VecDeque::<Weak<TcpStream>>::new();
         for stream in listener.incoming() {
@@ -54,9 +53,9 @@ pub fn start(listener: TcpListener, shared: Arc<Shared>) {
                 let _ = oldest.shutdown(Shutdown::Both);
             }
             callers.push_back(Arc::downgrade(&stream));
-            let shared = shared.clone();
+            let site = site.clone();
             let _ = std::thread::Builder::new().spawn(move || {
-                if let Err(error) = serve(stream, &shared) {
+                if let Err(error) = serve(stream, &site) {
                     ::log::debug!("a browser's connection ended: {error}");
                 }
             });
@@ -64,9 +63,13 @@ pub fn start(listener: TcpListener, shared: Arc<Shared>) {
     });
 }
 
-fn serve(stream: Arc<TcpStream>, shared: &Shared) -> io::Result<()> {
+fn serve(stream: Arc<TcpStream>, site: &Site) -> io::Result<()> {
     stream.set_nodelay(true)?;
-    match http::read(&stream)? {
+    let route = http::read(&stream)?;
+    let shared = &*site.run().ok_or(ErrorKind::NotConnected)?;
+    match route {
+        Route::Script => http::respond(&stream, "200 OK", "text/plain; charset=utf-8", shared.script().as_bytes()),
+        Route::Command(command) => commands::obey(command, &stream, site, shared),
         Route::Refused(refusal) => http::refuse(&stream, refusal),
         Route::File { media_type, text } => http::respond(&stream, "200 OK", media_type, text.as_bytes()),
         Route::Screenshot => {

@@ -4,41 +4,76 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use achro_devices::mock::driver::{Form, Reading};
+use achro_devices::mock::driver::{Description, Form, Reading};
 use achro_devices::mock::{Fault, MockKit, Severity, Traffic};
 use crossbeam_channel::Sender;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::hello;
 use super::input::Held;
+use super::journal::Journal;
 use super::log::Log;
+use super::pictures::Pictures;
 use super::screen::Screen;
-use crate::live::Request;
+use super::{hello, transcript};
+use crate::action::Action;
+use crate::live::{Ending, Request};
 use crate::options::Options;
 
 const MOST_TABS: usize = 8;
+/// How long the program's end waits for the tabs to hear of it.
+const LAST_MESSAGE_TIME: Duration = Duration::from_secs(1);
 
+/// One run, as the view and the tabs share it.
 pub struct Shared {
     pub kit: MockKit,
     pub requests: Sender<Request>,
     /// The first message to each tab.
     pub hello: Value,
+    /// What a page must hash with the secret, if the site has one.
+    pub challenge: Option<String>,
+    pub pictures: Mutex<Pictures>,
     stage: Mutex<Stage>,
 }
 
 impl Shared {
-    pub fn new(kit: &MockKit, options: &Options, requests: Sender<Request>) -> Self {
-        let size = kit.display().map(|display| display.size());
-        let hello = hello::message(kit, options);
-        let stage = Stage { screen: size.map(Screen::new), ..Stage::default() };
-        Self { kit: kit.clone(), requests, hello, stage: Mutex::new(stage) }
+    pub fn new(kit: &MockKit, options: &Options, challenge: Option<String>, requests: Sender<Request>) -> Self {
+        let text_devices = kit.readings().into_iter().filter(|reading| matches!(reading.form, Form::Text(_)));
+        let stage = Stage {
+            screen: kit.display().map(|display| Screen::new(display.size())),
+            journal: Journal::new(&options.replay_command, challenge.is_some()),
+            text_devices: text_devices.map(|reading| reading.name).collect(),
+            ..Stage::default()
+        };
+        let hello = hello::message(kit, options, challenge.as_deref());
+        let pictures = Mutex::new(Pictures::new(options.record.as_ref().map(|recording| &*recording.path)));
+        Self { kit: kit.clone(), requests, hello, challenge, pictures, stage: Mutex::new(stage) }
     }
 
     pub fn stage(&self) -> MutexGuard<'_, Stage> {
         self.stage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The run so far, as a script.
+    pub fn script(&self) -> String {
+        let stage = self.stage();
+        stage.journal.script(&self.kit, stage.refreshed, stage.panel.ending.and_then(|ending| ending.status))
+    }
+
+    /// Tells the tabs that the server is about to go.
+    pub fn close(&self, has_failed: bool) {
+        let has_failed = has_failed || self.stage().panel.ending.is_some_and(|ending| ending.failed);
+        self.stage().set_phase(if has_failed { Phase::Failed } else { Phase::Ended });
+        // The server's threads keep this until the process exits, so it is never dropped.
+        if let Ok(mut pictures) = self.pictures.try_lock() {
+            pictures.remove_temporary();
+        }
+        let deadline = Instant::now() + LAST_MESSAGE_TIME;
+        while self.stage().count_tabs() > 0 && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(5));
+        }
     }
 }
 
@@ -50,14 +85,18 @@ pub enum Phase {
     Paused,
     /// The program is over, and its result stays on show.
     Finished,
+    /// The program is being stopped, built and started again.
+    Restarting,
+    /// The site shows the next run.
+    Replaced,
     Ended,
     Failed,
 }
 
 impl Phase {
-    /// Whether the server is about to go.
+    /// Whether the tabs' connections end with it.
     pub fn is_last(self) -> bool {
-        matches!(self, Self::Ended | Self::Failed)
+        matches!(self, Self::Replaced | Self::Ended | Self::Failed)
     }
 }
 
@@ -68,6 +107,8 @@ pub struct Panel {
     pub phase: Phase,
     /// Whether the program waits for text.
     pub typing: bool,
+    pub ending: Option<Ending>,
+    card: Value,
     latched: Vec<String>,
     readings: BTreeMap<String, Shown>,
 }
@@ -86,6 +127,12 @@ pub struct Stage {
     pub screen: Option<Screen>,
     pub log: Log,
     pub panel: Panel,
+    pub wants_another_run: bool,
+    /// Whether the run was ended from outside.
+    pub was_stopped: bool,
+    journal: Journal,
+    text_devices: Vec<String>,
+    /// The kit's time at the last refresh while the program ran.
     refreshed: Duration,
     /// A byte on one of these wakes a tab's thread.
     wakers: Vec<Weak<UnixStream>>,
@@ -102,12 +149,14 @@ impl Stage {
     }
 
     pub fn refresh(&mut self, kit: &MockKit) {
-        kit.take_log().into_iter().for_each(|entry| self.log.note(entry));
-        let since = std::mem::replace(&mut self.refreshed, kit.now());
+        self.take_log(kit);
+        let is_over = self.panel.ending.is_some();
+        let since = if is_over { Duration::MAX } else { std::mem::replace(&mut self.refreshed, kit.now()) };
         if self.count_tabs() == 0 {
             return;
         }
-        let readings = kit.readings().into_iter().map(|reading| (reading.name.clone(), shown(kit, reading, since)));
+        let readings = devices_in_use(kit).flat_map(|device| device.readings);
+        let readings = readings.map(|reading| (reading.name.clone(), shown(kit, reading, since)));
         self.panel.readings = readings.collect();
         if let (Some(screen), Some(display)) = (&mut self.screen, kit.display()) {
             screen.update(&display);
@@ -115,27 +164,67 @@ impl Stage {
         self.wake_tabs();
     }
 
-    pub fn panel(&self) -> Panel {
-        Panel { phase: self.phase, latched: self.held.latched(), ..self.panel.clone() }
-    }
-
-    pub fn end(&mut self) {
-        if !self.phase.is_last() {
-            self.phase = Phase::Ended;
+    fn take_log(&mut self, kit: &MockKit) {
+        for entry in kit.take_log() {
+            let is_text = self.text_devices.iter().any(|name| **name == *entry.device);
+            self.log.note(entry, is_text);
         }
     }
 
-    /// Tells how many there are.
-    pub fn wake_tabs(&mut self) -> usize {
-        // If the socket is full, a wake-up is already pending.
-        self.wakers.iter().filter_map(Weak::upgrade).for_each(|wake_tx| _ = (&*wake_tx).write(&[0]));
-        self.count_tabs()
+    pub fn note_input(&mut self, action: &Action, kit: &MockKit) {
+        self.take_log(kit);
+        self.journal.note(action, kit);
+        match action {
+            Action::Move(_) => {}
+            // The touch panel logs its own events, and the console shows what is typed.
+            Action::Down(_) | Action::Up | Action::Key(_) => self.log.note_input(kit.now(), None),
+            _ => self.log.note_input(kit.now(), Some(action.to_string())),
+        }
     }
 
-    fn count_tabs(&mut self) -> usize {
+    pub fn panel(&self) -> Panel {
+        Panel { phase: self.phase, latched: self.held.latched(), card: transcript::card(), ..self.panel.clone() }
+    }
+
+    pub fn set_phase(&mut self, phase: Phase) {
+        self.phase = phase;
+        self.wake_tabs();
+    }
+
+    /// The program is over, or could not be started.
+    pub fn finish(&mut self, has_failed: bool) {
+        self.panel.ending.get_or_insert_default().failed |= has_failed;
+        self.set_phase(Phase::Finished);
+    }
+
+    /// False if one is on its way already, or none can follow.
+    pub fn ask_for_another_run(&mut self) -> bool {
+        let can_follow = matches!(self.phase, Phase::Running | Phase::Paused | Phase::Finished);
+        if can_follow {
+            self.wants_another_run = true;
+            self.set_phase(Phase::Restarting);
+        }
+        can_follow
+    }
+
+    /// This stage stays on show while the next run is built, and after that if the build fails.
+    pub fn restart(&mut self) {
+        (self.wants_another_run, self.was_stopped, self.panel.ending) = (false, false, Some(Ending::default()));
+    }
+
+    fn wake_tabs(&mut self) {
+        // If the socket is full, a wake-up is already pending.
+        self.wakers.iter().filter_map(Weak::upgrade).for_each(|wake_tx| _ = (&*wake_tx).write(&[0]));
+    }
+
+    pub fn count_tabs(&mut self) -> usize {
         self.wakers.retain(|wake_tx| wake_tx.strong_count() > 0);
         self.wakers.len()
     }
+}
+
+fn devices_in_use(kit: &MockKit) -> impl Iterator<Item = Description> {
+    kit.descriptions().into_iter().filter(|device| device.is_in_use)
 }
 
 fn shown(kit: &MockKit, reading: Reading, since: Duration) -> Shown {
@@ -157,9 +246,10 @@ pub fn totals(kit: &MockKit) -> Value {
     let device =
         |(name, traffic): (_, Traffic)| json!({ "name": name, "read": traffic.read, "written": traffic.written });
     let fault = |fault: &Fault| json!({ "text": fault.message, "harmful": fault.severity > Severity::Harmless, "count": fault.count });
+    let in_use: Vec<_> = devices_in_use(kit).map(|device| device.name).collect();
     json!({
         "type": "totals",
-        "devices": kit.devices().into_iter().map(device).collect::<Value>(),
+        "devices": kit.devices().into_iter().filter(|(name, _)| in_use.contains(name)).map(device).collect::<Value>(),
         "faults": kit.faults().iter().map(fault).collect::<Value>(),
     })
 }

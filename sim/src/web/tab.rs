@@ -12,7 +12,9 @@ use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error, Message, Result, WebSocket};
 
 use super::input::{PageMessage, TabInput};
+use super::sound::Listener;
 use super::stage::{self, Panel, Shared};
+use super::transcript;
 
 const LONGEST_MESSAGE: usize = 1024;
 /// Nothing new is sent while the page has this many messages still to deal with, so a slow one skips frames.
@@ -24,7 +26,8 @@ const LOG_PERIOD: Duration = Duration::from_millis(100);
 const PING_PERIOD: Duration = Duration::from_secs(2);
 /// A tab that leaves this many pings in a row unanswered has gone without closing.
 const MOST_PINGS: u32 = 5;
-const LONGEST_POLL_MS: u16 = 500;
+/// Nothing wakes a tab for what a build prints.
+const LONGEST_POLL_MS: u16 = 100;
 
 struct Tab<'a> {
     socket: WebSocket<TcpStream>,
@@ -36,8 +39,10 @@ struct Tab<'a> {
     next_log: Instant,
     panel: Option<Panel>,
     totals: Value,
+    listener: Option<Listener>,
     frame: u64,
     log_edition: u64,
+    transcript_length: usize,
 }
 
 /// Returns when the tab has gone. Each byte on `wake_rx` says that the stage is fresh.
@@ -56,16 +61,20 @@ pub fn serve(stream: TcpStream, mut wake_rx: &UnixStream, shared: &Shared) -> Re
         next_log: Instant::now(),
         panel: None,
         totals: Value::Null,
+        listener: None,
         frame: 0,
         log_edition: 0,
+        transcript_length: 0,
     };
     tab.send(Message::text(shared.hello.to_string()))?;
+    // A stage that had no tabs is out of date.
+    shared.stage().refresh(&shared.kit);
     loop {
-        let is_fresh = wake_rx.read(&mut [0; 1024]).is_ok();
+        let _ = wake_rx.read(&mut [0; 1024]);
         // While the last messages are stuck, nothing is added to them, not even the answer to a ping.
         let is_clear = unless_blocked(tab.socket.flush())?.is_some();
         let listens = is_clear && tab.receive()?;
-        if is_clear && is_fresh {
+        if is_clear {
             tab.send_changes()?;
         }
         tab.send_ping(is_clear)?;
@@ -91,6 +100,7 @@ impl Tab<'_> {
             let Message::Text(text) = message else { continue };
             match serde_json::from_str(&text) {
                 Ok(PageMessage::Seen) => self.unseen = self.unseen.saturating_sub(1),
+                Ok(PageMessage::Listen(listens)) => self.listener = listens.then(|| Listener::new(&self.shared.kit)),
                 Ok(message) => self.input.apply(message),
                 Err(_) => log::debug!("a tab sent a message that means nothing"),
             }
@@ -110,9 +120,11 @@ impl Tab<'_> {
         let lines = is_log_due.then(|| stage.log.changes(&mut self.log_edition)).flatten();
         drop(stage);
 
-        let mut texts = Vec::from_iter(lines);
+        let (mut texts, mut sound) = (Vec::from_iter(lines), None);
         if is_log_due {
+            sound = self.listener.as_mut().and_then(|listener| listener.changes(&self.shared.kit));
             self.next_log = Instant::now() + LOG_PERIOD;
+            texts.extend(transcript::changes(&mut self.transcript_length));
             let totals = stage::totals(&self.shared.kit);
             texts.extend((totals != self.totals).then(|| totals.clone()));
             self.totals = totals;
@@ -120,7 +132,12 @@ impl Tab<'_> {
         texts.extend((self.panel.as_ref() != Some(&panel)).then(|| json!(panel)));
         self.panel = Some(panel);
         let texts = texts.iter().map(|text| Message::text(text.to_string()));
-        regions.map(Message::binary).into_iter().chain(texts).try_for_each(|message| self.send(message))?;
+        sound
+            .into_iter()
+            .chain(regions)
+            .map(Message::binary)
+            .chain(texts)
+            .try_for_each(|message| self.send(message))?;
         if is_last {
             unless_blocked(self.socket.close(None))?;
         }

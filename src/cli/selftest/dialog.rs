@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use achro_devices::Board;
 use crossbeam_channel::{Receiver, TryRecvError};
+use serde_json::json;
 
+use crate::cli::card::{self, Phrase};
 use crate::failure::{Result, say};
 use crate::session::{Key, Message, Options, Session};
 
@@ -38,10 +40,11 @@ impl<'a> Dialog<'a> {
     }
 
     /// Asks, and calls `show` with the milliseconds since then until there is an answer.
-    pub fn ask(&mut self, board: &Board, question: &str, show: &mut dyn FnMut(u32) -> Result<()>) -> Result<Answer> {
+    pub fn ask(&mut self, board: &Board, question: &Phrase, show: &mut dyn FnMut(u32) -> Result<()>) -> Result<Answer> {
         // What was typed before the question is no answer to it.
         while self.key().is_some() {}
-        say(format!("{question} [y/n]"))?;
+        say(format!("{} [y/n]", question.text))?;
+        card::show(|| json!({ "phrase": question.to_json(), "answers": "ynsq" }));
         let start = board.now();
         loop {
             let elapsed = board.now() - start;
@@ -63,19 +66,21 @@ impl<'a> Dialog<'a> {
         }
     }
 
-    /// Asks for an action, and answers yes once `is_done` says so.
+    /// Asks for an action, and answers yes once it is done. Until then, `poll` lists what is still to be pressed.
     pub fn request(
         &mut self,
         board: &Board,
-        action: &str,
-        is_done: &mut dyn FnMut() -> Result<bool>,
+        action: &Phrase,
+        poll: &mut dyn FnMut() -> Result<Option<String>>,
     ) -> Result<Answer> {
-        say(format!("{action} (n if nothing happens)"))?;
+        say(format!("{} (n if nothing happens)", action.text))?;
         let end = board.now() + INPUT_TIMEOUT;
         while board.now() < end {
-            if is_done()? {
-                return Ok(Answer::Yes);
-            }
+            let Some(awaited) = poll()? else { return Ok(Answer::Yes) };
+            card::show(|| {
+                let seconds = end.saturating_sub(board.now()).as_millis().div_ceil(1000) as u64;
+                json!({ "phrase": action.to_json(), "answers": "nsq", "awaited": awaited, "seconds": seconds })
+            });
             match self.key() {
                 _ if self.has_quit => return Ok(Answer::Skip),
                 Some(Answer::Yes) | None => board.wait(Some(board.now() + POLL_PERIOD))?,

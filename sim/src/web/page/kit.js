@@ -4,21 +4,26 @@
 /** @import { Draw, Part } from "./devices/part.js" */
 import { buttons } from "./devices/buttons.js";
 import { buzzer } from "./devices/buzzer.js";
+import { card } from "./devices/card.js";
 import { digits } from "./devices/digits.js";
 import { dots } from "./devices/dots.js";
 import { lamps } from "./devices/lamps.js";
 import { levers } from "./devices/levers.js";
 import { motor } from "./devices/motor.js";
+import { number } from "./devices/number.js";
+import { picture } from "./devices/picture.js";
+import { port } from "./devices/port.js";
 import { screen } from "./devices/screen.js";
+import { speaker } from "./devices/speaker.js";
 import { text } from "./devices/text.js";
 import { value } from "./devices/value.js";
 import { find, label, make } from "./dom.js";
 import { word } from "./words.js";
 
 /** @type {Map<string, Draw>} A reading is drawn by its name, or else by its form, or else as a plain value. */
-const BY_NAME = new Map(Object.entries({ buzzer, motor }));
+const BY_NAME = new Map(Object.entries({ buzzer, motor, sound: speaker }));
 /** @type {Map<string, Draw>} */
-const BY_FORM = new Map(Object.entries({ buttons, digits, dots, lamps, levers, text }));
+const BY_FORM = new Map(Object.entries({ buttons, card, digits, dots, lamps, levers, number, picture, port, text }));
 
 /** The readings that have a place on each board. Any other is a module beside the kit. */
 const IO_BOARD = ["dot", "lcd", "fnd", "led", "dip", "buzzer", "motor", "switches"];
@@ -54,7 +59,14 @@ export function buildKit(hello) {
   boards.replaceChildren(computer || "", io || "");
   boards.style.setProperty("--width", `${hello.screen?.[0]}px`);
   boards.style.setProperty("--shape", String(hello.screen && hello.screen[0] / hello.screen[1]));
-  find("#modules").replaceChildren(...[...unplaced.values()].map((part) => part.element));
+  /** @type {Map<string, HTMLElement>} The readings of one device share a module. */
+  const modules = new Map();
+  for (const { name, device } of hello.readings.filter((it) => unplaced.has(it.name))) {
+    const module = modules.get(device) ?? make("div", "module");
+    module.append(unplaced.get(name)?.element ?? "");
+    modules.set(device, module);
+  }
+  find("#modules").replaceChildren(...modules.values());
 
   const has = { switches: parts.has("switches"), touch: hello.touch, arcade: Boolean(hello.labels) && !parts.has("switches") };
   for (const [name, isThere] of Object.entries(has)) find(`#hints .for-${name}`).hidden = !isThere;
@@ -63,6 +75,7 @@ export function buildKit(hello) {
     show(panel) {
       for (const [name, part] of parts) {
         const reading = panel.readings[name];
+        part.element.hidden = !reading;
         if (reading) part.show(reading, panel);
       }
     },
@@ -100,3 +113,9 @@ function screenBoard(title, display, devices) {
   const strip = make("div", "strip", edge(title, make("i", "pins")), ...devices);
   return make("div", "fit computer", label(make("section", "board", display, strip), title));
 }
+
+// The boards leave room for the modules, which come and go with the devices that are in use.
+new ResizeObserver(() => {
+  const height = find("#modules").offsetHeight;
+  find("#bench").style.setProperty("--modules", `${height && height + 18}px`);
+}).observe(find("#modules"));

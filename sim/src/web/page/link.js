@@ -7,6 +7,7 @@
  * @property {string} kit Its name after --mock.
  * @property {string} title
  * @property {string} language
+ * @property {string | null} challenge Under exec, what the page hashes with the secret.
  * @property {Description[]} readings
  * @property {boolean} touch
  * @property {[number, number] | null} screen Its width and height, on a kit that has one.
@@ -14,33 +15,55 @@
  *
  * @typedef {object} Description What stays the same of a reading.
  * @property {string} name
+ * @property {string} device
  * @property {string} form
  * @property {boolean} settable
  * @property {number} [count] Of its lamps, or of the characters in a line.
  * @property {string[]} [names] Of its buttons.
+ * @property {number} [lowest] Of a number, as are the next three.
+ * @property {number} [highest]
+ * @property {number} [decimals]
+ * @property {string} [unit]
  *
  * @typedef {object} Panel
  * @property {"panel"} type
- * @property {"running" | "paused" | "finished" | "ended" | "failed"} phase
- * @property {Record<string, Reading | undefined>} readings
+ * @property {"running" | "paused" | "finished" | "restarting" | "replaced" | "ended" | "failed"} phase
+ * @property {Record<string, Reading | undefined>} readings Of the devices that are in use.
  * @property {string[]} latched The buttons that are latched down.
  * @property {boolean} typing Whether the program waits for text.
+ * @property {{ failed: boolean, status: number | null, signal: string | null } | null} ending
+ * @property {Card | null} card
+ *
+ * @typedef {object} Card A dialog's question or result.
+ * @property {Phrase} phrase
+ * @property {string} [answers] The keys that answer it: y, n, s and q.
+ * @property {string} [awaited] The switches that are still to be worked.
+ * @property {number} [seconds] The time that is left for that.
+ * @property {Row[]} [rows]
+ *
+ * @typedef {{ key: string, detail: string, text: string }} Phrase The text stands in for a key that has no words.
+ * @typedef {{ device: string, result: "passed" | "failed" | "skipped" | "absent", note: Phrase | null }} Row
+ * @typedef {{ voice: "output" | "errors" | "achro", text: string }} Piece
  *
  * @typedef {{ value: string, meaning: string, states: boolean[] }} Reading
  *
- * @typedef {{ id: number, ms: number, device: string, call: string, text: string, count: number }} Line
+ * @typedef {{ ms: number, bytes: string, text: string }} Call
+ * @typedef {{ id: number, ms: number, device: string, call: string, latest: Call, earlier: Call[], count: number }} Line
  * @typedef {{ name: string, read: number, written: number }} Traffic
  * @typedef {{ text: string, harmful: boolean, count: number }} Fault
  * @typedef {{ type: "totals", devices: Traffic[], faults: Fault[] }} Totals
- * @typedef {Hello | Panel | Totals | { type: "log", lines: Line[] } | { type: "regions", bytes: ArrayBuffer }} News
+ * @typedef {Hello | Panel | Totals | { type: "log", lines: Line[] } | { type: "regions" | "sound", bytes: ArrayBuffer }
+ *   | { type: "console", pieces: Piece[], skipped: boolean }} News
  *
  * @typedef {[number, number]} Point
  * @typedef {"seen" | "up" | { hold: string } | { release: string } | { latch: string }
  *   | { lever: [string, number, boolean] } | { set: [string, string] } | { down: Point }
- *   | { move: Point } | { long_press: Point } | { key: string } | { pause: boolean }} Input
+ *   | { move: Point } | { long_press: Point } | { key: string } | { text: string } | { pause: boolean }
+ *   | { listen: boolean } | { send: [string, number[]] }} Input
  */
 
 const RETRY_MS = 1000;
+const SOUND_TAG = 0xffffffff;
 
 /** @type {WebSocket | undefined} */
 let socket;
@@ -53,19 +76,16 @@ export function send(input) {
 /**
  * Connects, and keeps trying whenever the link is down, so that the page picks up the next run on this port.
  * @param {(news: News) => void} onNews
- * @param {() => void} onLoss
+ * @param {() => boolean} onLoss Tells whether the next run is there already.
  */
 export function connect(onNews, onLoss) {
   socket = new WebSocket(`ws://${location.host}/socket`);
   socket.binaryType = "arraybuffer";
   socket.onmessage = ({ data }) => {
-    onNews(typeof data === "string" ? JSON.parse(data) : { type: "regions", bytes: data });
+    onNews(typeof data === "string" ? JSON.parse(data) : { type: new Uint32Array(data, 0, 1)[0] === SOUND_TAG ? "sound" : "regions", bytes: data });
     send("seen");
   };
-  socket.onclose = () => {
-    onLoss();
-    setTimeout(connect, RETRY_MS, onNews, onLoss);
-  };
+  socket.onclose = () => setTimeout(connect, onLoss() ? 0 : RETRY_MS, onNews, onLoss);
 }
 
 // A page that the browser keeps for its Back button must not go on holding switches.

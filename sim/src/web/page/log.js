@@ -1,7 +1,9 @@
 // The traffic log, the totals that also filter it, and the contract faults.
 
-/** @import { Fault, Line, Totals, Traffic } from "./link.js" */
-import { find, make, setText, toggle } from "./dom.js";
+/** @import { Call, Fault, Line, Totals, Traffic } from "./link.js" */
+import { download, find, isPressed, label, make, setPressed, setText, toggle } from "./dom.js";
+import { followEnd } from "./pane.js";
+import { isStored, store } from "./stored.js";
 import { word } from "./words.js";
 
 const MOST_LINES = 400;
@@ -9,29 +11,21 @@ const MOST_LINES = 400;
 const [list, totals, faults] = [find("#log"), find("#totals"), find("#faults")];
 /** @type {Map<number, HTMLElement>} By the line's id, oldest first. */
 const rows = new Map();
+/** @type {Map<number, Line>} What has come and is not drawn yet. */
+const waiting = new Map();
 /** @type {Map<string, HTMLElement>} By the device's name. */
 const filters = new Map();
 let shownFaults = "";
-let following = true;
 
+const redraw = followEnd(list, drawWaiting, { pointingIsReading: true });
 find("#clear").onclick = clearLines;
-// The log follows its end, unless the person has scrolled up to read.
-let lastTop = 0;
-list.onscroll = () => {
-  const atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 24;
-  following = atEnd || (following && list.scrollTop >= lastTop);
-  lastTop = list.scrollTop;
-};
-new ResizeObserver(follow).observe(list);
-
-function follow() {
-  if (following) list.scrollTop = list.scrollHeight;
-}
+find("#save").onclick = () => download("script.txt", "run.script");
 
 function clearLines() {
   rows.clear();
+  waiting.clear();
   list.replaceChildren();
-  following = true;
+  redraw();
 }
 
 export function resetLog() {
@@ -42,30 +36,55 @@ export function resetLog() {
 
 /** @param {Line[]} lines */
 export function addLines(lines) {
-  for (const { id, ms, device, call, text, count } of lines) {
-    const row = rows.get(id) ?? list.appendChild(make("li", call));
-    rows.set(id, row);
-    row.dataset.device = device;
-    row.replaceChildren(
-      make("span", "time", (ms / 1000).toFixed(2)),
-      make("span", "device", device),
-      make("span", "call", call),
-      make("span", "text", text, count > 1 ? make("span", "count", `×${count}`) : ""),
-    );
-    applyFilter(row);
-  }
+  lines.forEach((line) => waiting.set(line.id, line));
+  for (const id of [...waiting.keys()].slice(0, -MOST_LINES)) waiting.delete(id);
+  redraw();
+}
+
+function drawWaiting() {
+  waiting.forEach(drawLine);
+  waiting.clear();
   // Hidden lines go first, so that a busy device that is hidden cannot push the others out.
   const byWorth = [...rows].sort(([, a], [, b]) => Number(b.hidden) - Number(a.hidden));
-  for (const [id, row] of byWorth.slice(0, Math.max(0, rows.size - MOST_LINES))) {
+  for (const [id, row] of byWorth.slice(0, -MOST_LINES)) {
     row.remove();
     rows.delete(id);
   }
-  follow();
+}
+
+/** @param {Line} line */
+function drawLine({ id, ms, device, call, latest, earlier, count }) {
+  const row = rows.get(id) ?? list.appendChild(make("li", call || "input"));
+  rows.set(id, row);
+  row.dataset.device = device;
+  const text = drawCall(latest);
+  if (count > 1) text.append(make("span", "count", `×${count}`));
+  const name = call ? device : word("log.input");
+  row.replaceChildren(make("span", "time", inSeconds(ms)), make("span", "device", name), make("span", "call", call), text);
+  if (earlier.length > 0) {
+    const calls = [...earlier, latest].flatMap((it) => [make("span", "time", inSeconds(it.ms)), drawCall(it)]);
+    row.append(make("div", "earlier", ...calls));
+    row.classList.add("varied");
+    row.title = word("log.varied");
+    row.onpointerdown = () => row.classList.toggle("unfolded");
+  }
+  applyFilter(row);
+}
+
+/** @param {Call} call */
+function drawCall({ bytes, text }) {
+  return make("span", "text", bytes, bytes && text ? " " : "", make("span", bytes ? "meaning" : "", text));
+}
+
+/** @param {number} ms */
+function inSeconds(ms) {
+  return (ms / 1000).toFixed(2);
 }
 
 /** @param {HTMLElement} row */
 function applyFilter(row) {
-  row.hidden = filters.get(row.dataset.device ?? "")?.getAttribute("aria-pressed") === "false";
+  const filter = filters.get(row.dataset.device ?? "");
+  row.hidden = filter !== undefined && !isPressed(filter);
 }
 
 /** @param {Totals} news */
@@ -87,14 +106,15 @@ function showTraffic({ name, read, written }) {
 /** @param {string} name */
 function addFilter(name) {
   const button = totals.appendChild(make("button", "", make("b", "", name), make("span", "")));
-  button.setAttribute("aria-label", word("log.filter", name));
-  button.setAttribute("aria-pressed", "true");
+  label(button, word("log.filter", name));
+  setPressed(button, !isStored(`hide ${name}`));
   button.onclick = () => {
-    toggle(button);
+    store(`hide ${name}`, !toggle(button));
     rows.forEach(applyFilter);
-    follow();
+    redraw();
   };
   filters.set(name, button);
+  rows.forEach(applyFilter);
   return button;
 }
 

@@ -2,29 +2,47 @@
 
 /** @import { Kit } from "./kit.js" */
 /** @import { Hello, News, Panel } from "./link.js" */
+import { showCard } from "./card.js";
+import { command, setChallenge } from "./commands.js";
+import { describeEnding, print, resetConsole, showConsole } from "./console.js";
 import { download, find, isRunning, setText } from "./dom.js";
 import { setParts, showTyping } from "./keyboard.js";
 import { buildKit } from "./kit.js";
 import { connect, send } from "./link.js";
 import { addLines, resetLog, showTotals } from "./log.js";
+import { announceListening, play } from "./sound.js";
 import { setLanguage, word, wordOr } from "./words.js";
 
-const [notice, pause, screenshot] = [find("#notice"), find("#pause"), find("#screenshot")];
+const [again, pause, screenshot] = [find("#again"), find("#pause"), find("#screenshot")];
 /** @type {Kit | undefined} */
 let kit;
 /** @type {Panel | undefined} */
 let lastPanel;
 
-/** @param {Panel["phase"] | "lost"} phase */
-function showPhase(phase) {
-  const message = wordOr(`notice.${phase}`, "");
-  document.body.dataset.phase = phase;
-  setText(find("#status"), word(`status.${phase}`));
-  setText(notice, message);
-  notice.hidden = !message;
+/** @param {string} message */
+function notify(message) {
+  setText(find("#notice"), message);
+  find("#notice").hidden = !message;
+}
+
+/**
+ * @param {Panel["phase"] | "lost"} phase
+ * @param {Panel} [panel]
+ */
+function showPhase(phase, panel) {
+  if (phase === "replaced" || document.body.dataset.phase === phase) return;
+  const status = phase === "finished" && panel?.ending?.failed ? "failed" : phase;
+  Object.assign(document.body.dataset, { phase, status });
+  setText(find("#status"), word(`status.${status}`));
+  const isOver = ["finished", "ended", "failed"].includes(phase);
+  const ending = panel && isOver ? describeEnding(panel) : "";
+  // A dialog's result is on its card, and not on the kit.
+  notify(isOver && panel?.card ? "" : ending || wordOr(`notice.${status}`, ""));
   setText(find("span", pause), word(phase === "paused" ? "resume" : "pause"));
   pause.toggleAttribute("disabled", !["running", "paused"].includes(phase));
-  screenshot.toggleAttribute("disabled", !["running", "paused", "finished"].includes(phase));
+  for (const button of [again, screenshot, find("#save")]) {
+    button.toggleAttribute("disabled", !["running", "paused", "finished"].includes(phase));
+  }
 }
 
 /** @param {Hello} hello */
@@ -37,13 +55,20 @@ function begin(hello) {
   setText(find("#title"), hello.title);
   setText(find("#command"), hello.command);
   screenshot.onclick = () => download("screenshot.png", `${hello.kit}.png`);
+  again.hidden = hello.challenge === null;
+  delete document.body.dataset.phase;
+  setChallenge(hello.challenge);
+  resetConsole(hello);
   resetLog();
+  announceListening();
 }
 
 /** @param {Panel} panel */
 function show(panel) {
   lastPanel = panel;
-  showPhase(panel.phase);
+  showPhase(panel.phase, panel);
+  showCard(panel);
+  showConsole(panel);
   showTyping(panel);
   kit?.show(panel);
 }
@@ -54,17 +79,31 @@ function onNews(news) {
     case "hello": return begin(news);
     case "panel": return show(news);
     case "regions": return kit?.paint(news.bytes);
-    case "log": return addLines(news.lines);
+    case "sound": return play(news.bytes);
+    case "log":
+      kit?.parts.forEach((part) => part.hear?.(news.lines));
+      return addLines(news.lines);
+    case "console": return print(news.pieces, news.skipped);
     case "totals": return showTotals(news);
   }
 }
 
 function onLoss() {
-  if (lastPanel?.phase === "ended" || lastPanel?.phase === "failed") return;
-  if (lastPanel) kit?.show({ ...lastPanel, phase: "ended" });
-  showPhase("lost");
+  const phase = lastPanel?.phase;
+  if (phase === "ended" || phase === "failed") return false;
+  if (lastPanel) {
+    lastPanel = { ...lastPanel, phase: "paused" };
+    kit?.show(lastPanel);
+    showCard(lastPanel);
+  }
+  if (phase !== "replaced") showPhase("lost");
+  return phase === "replaced";
 }
 
 pause.onclick = () => send({ pause: isRunning() });
+again.onclick = async () => {
+  const refusal = await command("again");
+  if (refusal) print([{ voice: "achro", text: `${refusal}\n` }], false);
+};
 setLanguage("en");
 connect(onNews, onLoss);

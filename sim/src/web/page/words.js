@@ -1,12 +1,14 @@
 // The page's words, from one catalogue for each language.
 
 import { en } from "./words/en.js";
+import { ko } from "./words/ko.js";
+import { zh } from "./words/zh.js";
 
 /** @typedef {keyof typeof en} Key */
 /** @typedef {Record<Key, string>} Catalogue */
 
 /** @type {Record<string, Catalogue | undefined>} */
-export const CATALOGUES = { en };
+export const CATALOGUES = { en, ko, zh };
 
 /** @type {Catalogue} */
 let catalogue = en;

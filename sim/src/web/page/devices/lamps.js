@@ -13,7 +13,7 @@ export function lamps({ name, count = 0 }) {
     show({ states }) {
       leds.forEach((led, index) => led.classList.toggle("lit", Boolean(states[index])));
       const lit = states.flatMap((isLit, index) => (isLit ? index + 1 : []));
-      label(row, word("lit", titleOf(name), lit.join(", ") || word("none")), "img");
+      label(row, word("lit", titleOf(name), lit.join(", ") || word("value.none")), "img");
     },
   };
 }

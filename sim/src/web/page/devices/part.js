@@ -1,6 +1,6 @@
 // What every drawn device has.
 
-/** @import { Description, Hello, Panel, Reading } from "../link.js" */
+/** @import { Description, Hello, Line, Panel, Reading } from "../link.js" */
 import { make } from "../dom.js";
 import { wordOr } from "../words.js";
 
@@ -10,6 +10,7 @@ import { wordOr } from "../words.js";
  * @property {(reading: Reading, panel: Panel) => void} show
  * @property {(event: KeyboardEvent, isTyping: boolean) => boolean} [keyDown] Tells whether the key was for this part.
  * @property {(event: KeyboardEvent) => void} [keyUp]
+ * @property {(lines: Line[]) => void} [hear] Gets the new lines of the log.
  * @property {() => void} [letGo] Ends what keys and pointers hold.
  *
  * @typedef {(description: Description, hello: Hello) => Part} Draw
@@ -28,4 +29,12 @@ export function titleOf(name) {
  */
 export function figure(name, body, ...notes) {
   return make("figure", "", body, make("figcaption", "", titleOf(name), ...notes));
+}
+
+/**
+ * A reading's meaning, in the page's language if it is a usual word such as "none".
+ * @param {Reading} reading
+ */
+export function meaningOf({ meaning }) {
+  return wordOr(`value.${meaning}`, meaning);
 }

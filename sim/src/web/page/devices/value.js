@@ -3,7 +3,7 @@
 import { label, make, setText } from "../dom.js";
 import { send } from "../link.js";
 import { word } from "../words.js";
-import { figure, titleOf } from "./part.js";
+import { figure, meaningOf, titleOf } from "./part.js";
 
 /** @type {import("./part.js").Draw} */
 export function value({ name, settable }) {
@@ -18,5 +18,5 @@ export function value({ name, settable }) {
     };
     body.append(form);
   }
-  return { element: figure(name, body), show: ({ meaning }) => setText(output, meaning) };
+  return { element: figure(name, body), show: (reading) => setText(output, meaningOf(reading)) };
 }

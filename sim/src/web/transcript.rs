@@ -1,0 +1,154 @@
+//! What this process and its program say to the person, kept for the page. Like the terminal, there is one a process.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use achro_devices::support::failure;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+/// Only the end of a flood is kept, so it holds up neither the program nor the page.
+const MOST_BYTES: usize = 64 << 10;
+const MOST_PIECES: usize = 1000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Voice {
+    Output,
+    Errors,
+    /// A warning or advice.
+    Achro,
+}
+
+#[derive(Default)]
+struct Transcript {
+    pieces: VecDeque<(Voice, String)>,
+    /// How many bytes came before the first piece, and before the end of the last.
+    start: usize,
+    end: usize,
+    /// For each voice, the start of a character whose rest has not come yet.
+    partial: [Vec<u8>; 3],
+    card: Value,
+}
+
+/// None until a page may want it.
+static TRANSCRIPT: Mutex<Option<Transcript>> = Mutex::new(None);
+
+fn transcript() -> MutexGuard<'static, Option<Transcript>> {
+    TRANSCRIPT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn start() {
+    transcript().get_or_insert_default();
+    failure::mirror(|line, is_told| {
+        note(if is_told { Voice::Achro } else { Voice::Output }, format!("{line}\n").as_bytes());
+    });
+}
+
+pub fn note(voice: Voice, bytes: &[u8]) {
+    if let Some(transcript) = &mut *transcript() {
+        transcript.note(voice, bytes);
+    }
+}
+
+/// Shows a message on the page alone.
+pub fn show_failure(message: &str) {
+    if !message.is_empty() {
+        note(Voice::Achro, format!("{message}\n").as_bytes());
+    }
+}
+
+/// Shows a question or a result on the page, in place of the last one.
+pub fn show_card(card: Value) {
+    if let Some(transcript) = &mut *transcript() {
+        transcript.card = card;
+    }
+}
+
+pub fn card() -> Value {
+    transcript().as_ref().map(|transcript| transcript.card.clone()).unwrap_or_default()
+}
+
+pub fn clear() {
+    if let Some(transcript) = &mut *transcript() {
+        *transcript = Transcript { start: transcript.end, end: transcript.end, ..Transcript::default() };
+    }
+}
+
+/// The text after byte `seen`, which then becomes the end.
+pub fn changes(seen: &mut usize) -> Option<Value> {
+    transcript().as_ref()?.changes(seen)
+}
+
+impl Transcript {
+    fn note(&mut self, voice: Voice, bytes: &[u8]) {
+        let partial = &mut self.partial[voice as usize];
+        let mut bytes = [partial, bytes].concat();
+        *partial = bytes.split_off(bytes.len() - unfinished_length(&bytes));
+        let text = String::from_utf8_lossy(&bytes);
+        self.end += text.len();
+        match self.pieces.back_mut() {
+            Some((last, piece)) if *last == voice => piece.push_str(&text),
+            _ => self.pieces.push_back((voice, text.into_owned())),
+        }
+        while self.end - self.start > MOST_BYTES || self.pieces.len() > MOST_PIECES {
+            let excess = (self.end - self.start).saturating_sub(MOST_BYTES);
+            let Some((voice, mut first)) = self.pieces.pop_front() else { break };
+            if (1..first.len()).contains(&excess) {
+                let cut = (excess..).find(|&cut| first.is_char_boundary(cut)).unwrap_or(first.len());
+                self.pieces.push_front((voice, first.split_off(cut)));
+            }
+            self.start += first.len();
+        }
+    }
+
+    fn changes(&self, seen: &mut usize) -> Option<Value> {
+        let seen = std::mem::replace(seen, self.end);
+        let (mut pieces, mut start) = (Vec::new(), self.start);
+        for (voice, text) in &self.pieces {
+            if let Some(rest) = text.get(seen.saturating_sub(start)..).filter(|rest| !rest.is_empty()) {
+                pieces.push(json!({ "voice": voice, "text": rest }));
+            }
+            start += text.len();
+        }
+        (!pieces.is_empty()).then(|| json!({ "type": "console", "pieces": pieces, "skipped": seen < self.start }))
+    }
+}
+
+/// How many bytes at the end are the start of a UTF-8 character.
+fn unfinished_length(bytes: &[u8]) -> usize {
+    let is_unfinished = |&length: &usize| {
+        str::from_utf8(&bytes[bytes.len() - length..]).is_err_and(|error| error.error_len().is_none())
+    };
+    (1..=bytes.len().min(3)).find(is_unfinished).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_character_that_comes_in_parts_stays_whole() {
+        let (mut transcript, mut seen) = (Transcript::default(), 0);
+        transcript.note(Voice::Output, &"a한".as_bytes()[..2]);
+        assert_eq!(transcript.changes(&mut seen).unwrap()["pieces"][0]["text"], "a");
+        transcript.note(Voice::Errors, b"\xff!");
+        transcript.note(Voice::Output, &"a한".as_bytes()[2..]);
+        let pieces = json!([{ "voice": "errors", "text": "\u{fffd}!" }, { "voice": "output", "text": "한" }]);
+        assert_eq!(transcript.changes(&mut seen).unwrap()["pieces"], pieces);
+        assert_eq!(transcript.changes(&mut seen), None);
+    }
+
+    #[test]
+    fn only_the_end_of_a_flood_is_kept() {
+        let mut transcript = Transcript::default();
+        for _ in 0..100 {
+            transcript.note(Voice::Output, "雷".repeat(1000).as_bytes());
+        }
+        transcript.note(Voice::Output, b"end");
+        let message = transcript.changes(&mut 0).unwrap();
+        let text = message["pieces"][0]["text"].as_str().unwrap();
+        assert!(text.ends_with("雷end") && (MOST_BYTES - 3..=MOST_BYTES).contains(&text.len()));
+        assert_eq!(message["skipped"], true);
+    }
+}
