@@ -4,6 +4,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache_home=${XDG_CACHE_HOME:-$HOME/.cache}
 board_target=armv7-unknown-linux-musleabihf
 python_tools=$cache_home/achro-python
+conda_tools=$cache_home/achro-conda
 
 note() { echo "${0##*/}: $*" >&2; }
 die() { note "$@" && exit 1; }

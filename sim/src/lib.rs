@@ -38,6 +38,8 @@ mod record;
 mod results;
 mod script;
 mod terminal;
+#[doc(hidden)]
+pub mod test;
 mod web;
 
 pub use in_process::{run, run_in_browser};

@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::history::Event;
 
+/// Stands for the middle of a long output.
+pub const GAP: &str = "\n[... the middle is left out ...]\n";
+
 /// In hundredths, so that sums are exact.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Points(u64);
@@ -45,8 +48,8 @@ pub struct Rules {
     pub script_name: String,
     /// A call that would corrupt the kernel fails no check.
     pub is_lenient: bool,
-    /// Other runs use the same script, so nothing may be written beside it.
-    pub is_shared: bool,
+    /// Nothing may be written beside the script: other runs use it too, or it may be somebody else's.
+    pub is_read_only: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -26,6 +26,8 @@ mod selftest;
 mod setup;
 mod snake;
 mod solve;
+#[cfg(feature = "sim")]
+mod test;
 mod wrong_call;
 
 /// Games, tools and a simulator for the Achro-EM and GEC6818 teaching kits
@@ -67,6 +69,9 @@ enum Command {
     /// Run any Linux program against the mock devices
     #[cfg(feature = "sim")]
     Exec(exec::Args),
+    /// Check a program, or a whole class, with scripts
+    #[cfg(feature = "sim")]
+    Test(test::Args),
 }
 
 /// Runs the program on this process's arguments.
@@ -112,5 +117,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Io(args)) => io::run(&args, &cli.options),
         #[cfg(feature = "sim")]
         Some(Command::Exec(args)) => exec::run(&args, &cli.options),
+        #[cfg(feature = "sim")]
+        Some(Command::Test(args)) => test::run(&args, &cli.options),
     }
 }

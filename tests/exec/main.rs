@@ -13,6 +13,7 @@ mod imx6q;
 mod kit_files;
 mod library;
 mod limits;
+mod marking;
 mod peripherals;
 mod programs;
 mod project;

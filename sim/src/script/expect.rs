@@ -161,7 +161,7 @@ impl Runner<'_> {
     }
 
     fn expect_screen(&mut self, path: &Path, corner: Option<Point>, within_ms: u64, for_ms: u64) -> Result<()> {
-        let expected = Expected::load(&self.files.to_read(path))?;
+        let expected = Expected::load(&self.files.for_reading(path))?;
         let mut actual = picture::of(&self.harness.kit);
         let outcome = self.until_and_for(within_ms, for_ms, |runner| {
             actual = picture::of(&runner.harness.kit);

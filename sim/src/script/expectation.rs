@@ -124,7 +124,14 @@ impl Clauses {
                 return Err(format!("`{name}` comes twice. Remove one."));
             }
         }
-        Ok(clauses)
+        match words.next() {
+            None => Ok(clauses),
+            Some(extra) => Err(format!(
+                "\"{}\" is one word too many. Put a text with spaces in quotes; only {} can follow it.",
+                printable(&extra),
+                CLAUSES.join(", ")
+            )),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::action::Action;
 pub struct Files {
     /// Names are relative to this folder.
     base: PathBuf,
-    /// When many runs share the script, each keeps its screenshots in a folder of its own.
+    /// Where screenshots go, if none may be written beside the script.
     private: Option<PathBuf>,
     screenshots: Vec<PathBuf>,
 }
@@ -21,7 +21,7 @@ impl Files {
         Self { base: script.parent().unwrap_or(script).to_owned(), private, screenshots: Vec::new() }
     }
 
-    pub fn to_read(&self, name: &Path) -> PathBuf {
+    pub fn for_reading(&self, name: &Path) -> PathBuf {
         match (&self.private, self.screenshots.iter().position(|taken| taken == name)) {
             (Some(private), Some(index)) => private.join(format!("screenshot-{index}.png")),
             _ => self.base.join(name),
@@ -33,16 +33,16 @@ impl Files {
         let Action::Set(name, value) = action else { return false };
         let is_picture = kit.reading(name).is_some_and(|reading| reading.form == Form::Picture);
         if is_picture {
-            *value = self.to_read(value.as_ref()).to_string_lossy().into();
+            *value = self.for_reading(value.as_ref()).to_string_lossy().into();
         }
         is_picture
     }
 
-    pub fn to_write(&mut self, name: &Path) -> PathBuf {
+    pub fn for_writing(&mut self, name: &Path) -> PathBuf {
         if self.private.is_some() && !self.screenshots.iter().any(|taken| taken == name) {
             self.screenshots.push(name.to_owned());
         }
-        self.to_read(name)
+        self.for_reading(name)
     }
 
     /// The place for a picture of how the screen differs from `expected`, if the run may leave one.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::thread::JoinHandle;
 
+use achro_devices::mock::driver::Reading;
 use achro_devices::mock::{Fault, Severity};
 use achro_devices::support::failure::{Failure, Result};
 use achro_devices::support::shown;
@@ -43,6 +45,7 @@ pub struct Judge {
     check: usize,
     start: Start,
     is_decided: bool,
+    saving: Option<JoinHandle<Result<()>>>,
 }
 
 impl Judge {
@@ -51,9 +54,9 @@ impl Judge {
         let rules: Rules = results::read(&folder.rules()).map_err(|error| {
             Failure::usage(format!("{}: {error}. Only `achro test` uses --results.", shown(&folder.rules())))
         })?;
-        let files = Files::beside(script, rules.is_shared.then(|| folder.0.clone()));
-        let (has_met_check, check, start, is_decided) = Default::default();
-        Ok(Self { folder, rules, files, expected_exits, has_met_check, check, start, is_decided })
+        let files = Files::beside(script, rules.is_read_only.then(|| folder.0.clone()));
+        let (has_met_check, check, start, is_decided, saving) = Default::default();
+        Ok(Self { folder, rules, files, expected_exits, has_met_check, check, start, is_decided, saving })
     }
 
     pub fn equip(&mut self, runner: &mut Runner) {
@@ -69,7 +72,7 @@ impl Judge {
         match &line.step {
             Ok(Step::Check(..)) if !std::mem::replace(&mut self.has_met_check, true) => Ok(()),
             Ok(Step::Check(..)) => {
-                self.finish(runner)?;
+                self.end_check(runner)?;
                 self.begin_next(runner)
             }
             // The next check must not begin with a switch that is stuck.
@@ -86,8 +89,13 @@ impl Judge {
         }
     }
 
+    /// Call this after the last line.
+    pub fn finish(mut self, runner: &mut Runner) -> Result<()> {
+        self.end_check(runner).and(self.await_pictures())
+    }
+
     /// Gives the present check its verdict, if it has none yet.
-    pub fn finish(&mut self, runner: &mut Runner) -> Result<()> {
+    fn end_check(&mut self, runner: &mut Runner) -> Result<()> {
         if self.is_decided { Ok(()) } else { self.conclude(runner, None) }
     }
 
@@ -133,23 +141,21 @@ impl Judge {
 
     fn decide(&mut self, runner: &mut Runner, verdict: Verdict) -> Result<()> {
         self.is_decided = true;
+        let (readings, end_ms) = (runner.harness.kit.readings(), runner.harness.kit.now().as_millis() as u64);
+        let count = runner.harness.history.count() - self.start.events;
+        let events = runner.harness.history.recent(self.start.events, |_| RECENT);
         if verdict != Verdict::Passed {
-            self.save_pictures(runner)?;
+            self.save_pictures(runner, readings.clone())?;
         }
-        let mut result = CheckResult { verdict, start_ms: self.start.ms, ..CheckResult::default() };
+        let mut result = CheckResult { verdict, start_ms: self.start.ms, end_ms, ..CheckResult::default() };
         if let (Some(process), Some(load)) = (runner.harness.subject.process(), &mut runner.load) {
             load.sample_now(process);
             result.was_short_of_cpu = load.is_short;
             result.output = shortened(&process.printed_since(&self.start.printed).concat());
         }
-        let (kit, history) = (&runner.harness.kit, &runner.harness.history);
-        let readings = kit.readings();
-        let count = history.count() - self.start.events;
-        let events = history.recent(self.start.events, |_| RECENT);
         result.events_left_out = count.saturating_sub(events.len() as u64);
         let events = events.into_iter().filter(|event| !repeats_inputs(&event.device, &readings));
         result.events = events.map(|event| Event { value: value(&event, &readings), ..event }).collect();
-        result.end_ms = kit.now().as_millis() as u64;
         result.readings = readings.into_iter().map(|reading| (reading.name, reading.meaning)).collect();
         result.warnings = self.new_faults(runner).iter().map(ToString::to_string).collect();
         let path = self.folder.result(self.check);
@@ -158,18 +164,27 @@ impl Judge {
         })
     }
 
-    fn save_pictures(&self, runner: &mut Runner) -> Result<()> {
-        let kit = &runner.harness.kit;
-        for (shot, picture) in [
-            (Shot::Screen, kit.display().map(|display| display.picture())),
-            (Shot::Panel, has_panel(kit).then(|| panel_picture::draw(&kit.readings()))),
-            (Shot::Difference, runner.difference.take()),
-        ] {
-            if let Some(picture) = picture {
-                picture::save(&picture, &self.folder.picture(self.check, shot))?;
+    /// They are encoded on another thread, so that the next check starts on time.
+    fn save_pictures(&mut self, runner: &mut Runner, readings: Vec<Reading>) -> Result<()> {
+        let (screen, difference) =
+            (runner.harness.kit.display().map(|display| display.picture()), runner.difference.take());
+        let has_panel = has_panel(&runner.harness.kit);
+        let paths = [Shot::Screen, Shot::Panel, Shot::Difference].map(|shot| self.folder.picture(self.check, shot));
+        self.await_pictures()?;
+        self.saving = Some(std::thread::spawn(move || {
+            let pictures = [screen, has_panel.then(|| panel_picture::draw(&readings)), difference];
+            for (picture, path) in pictures.into_iter().zip(paths) {
+                if let Some(picture) = picture {
+                    picture::save(&picture, &path)?;
+                }
             }
-        }
+            Ok(())
+        }));
         Ok(())
+    }
+
+    fn await_pictures(&mut self) -> Result<()> {
+        self.saving.take().map_or(Ok(()), |thread| thread.join().unwrap_or(Err(Failure::silent(1))))
     }
 }
 
@@ -182,5 +197,5 @@ fn shortened(text: &str) -> String {
         return text.to_owned();
     }
     let (head, tail) = (text.floor_char_boundary(KEPT_OUTPUT), text.floor_char_boundary(text.len() - KEPT_OUTPUT));
-    format!("{}\n[... the middle is left out ...]\n{}", &text[..head], &text[tail..])
+    [&text[..head], results::GAP, &text[tail..]].concat()
 }

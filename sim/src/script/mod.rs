@@ -24,6 +24,7 @@ use achro_devices::support::failure::{Failure, Result};
 use achro_devices::support::shown;
 use crossbeam_channel::Receiver;
 use expectation::{Expect, Target};
+pub use explain::EVENTS_HEADING;
 use judge::Judge;
 use names::Names;
 use parse::Step;
@@ -45,6 +46,8 @@ pub struct Script {
     name: String,
     /// Whether it may use the keyboard.
     pub types: bool,
+    /// Whether it is a file with no command in it.
+    pub is_empty: bool,
     /// The name and the points of each `check` of a file.
     pub checks: Vec<(String, Points)>,
     expected_exits: BTreeSet<u8>,
@@ -64,8 +67,18 @@ impl Script {
             false => (shown(path), Source::file(path, Names::of(kit))?),
         };
         let (checks, expected_exits, ahead, unread, judge) = Default::default();
-        let mut script =
-            Self { path: path.into(), name, types: is_piped, checks, expected_exits, source, ahead, unread, judge };
+        let mut script = Self {
+            path: path.into(),
+            name,
+            types: is_piped,
+            is_empty: !is_piped,
+            checks,
+            expected_exits,
+            source,
+            ahead,
+            unread,
+            judge,
+        };
         if !is_piped {
             script.survey()?;
         }
@@ -75,6 +88,7 @@ impl Script {
     fn survey(&mut self) -> Result<()> {
         self.source.does_repeat = false;
         while let Some(line) = self.source.ready_line() {
+            self.is_empty = false;
             let refuse = |problem| at_line(&self.name, line.number, Failure::usage(problem));
             match line.step.map_err(refuse)? {
                 Step::Act(actions) => self.types |= matches!(actions[..], [Action::Key(_)]),
@@ -149,7 +163,7 @@ impl Script {
             self.source.does_repeat = !self.judge.as_ref().is_some_and(Judge::is_skipping);
         }
         runner.warn_of_unread_inputs(true);
-        outcome.and_then(|()| self.judge.map_or(Ok(()), |mut judge| judge.finish(&mut runner)))
+        outcome.and_then(|()| self.judge.map_or(Ok(()), |judge| judge.finish(&mut runner)))
     }
 }
 

@@ -137,7 +137,7 @@ impl<'a> Runner<'a> {
                 let state = self.harness.subject.state().ok_or_else(no_game)?;
                 self.answer(state)?;
             }
-            Step::Screenshot(path) => picture::save(&picture::of(&self.harness.kit), &self.files.to_write(&path))?,
+            Step::Screenshot(path) => picture::save(&picture::of(&self.harness.kit), &self.files.for_writing(&path))?,
             Step::Expect(_) | Step::Repeat(_) | Step::End | Step::Check(..) => {}
         }
         Ok(())

@@ -1,0 +1,48 @@
+/* Right: it polls every 20 ms, and acts when a switch goes down. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static int lcd, fnd, buzzer;
+
+static void show(int count) {
+    char text[33];
+    unsigned char digits[4] = {count / 1000, count / 100 % 10, count / 10 % 10, count % 10};
+    snprintf(text, sizeof text, "Count: %-25d", count);
+    write(lcd, text, 32);
+    write(fnd, digits, sizeof digits);
+    printf("count %d\n", count);
+}
+
+static void beep(int ms) {
+    write(buzzer, "\1", 1);
+    usleep(ms * 1000);
+    write(buzzer, "\0", 1);
+}
+
+int main(void) {
+    int switches = open("/dev/fpga_push_switch", O_RDONLY), count = 0;
+    lcd = open("/dev/fpga_text_lcd", O_WRONLY);
+    fnd = open("/dev/fpga_fnd", O_WRONLY);
+    buzzer = open("/dev/fpga_buzzer", O_WRONLY);
+    if (switches < 0 || lcd < 0 || fnd < 0 || buzzer < 0) {
+        perror("open");
+        return 1;
+    }
+
+    show(count);
+    for (unsigned char before[9] = {0}, now[9];; usleep(20000)) {
+        read(switches, now, sizeof now);
+        if (now[0] && !before[0]) {
+            count = (count + 1) % 10000;
+            show(count);
+            beep(100);
+        }
+        if (now[1] && !before[1]) {
+            count = 0;
+            show(count);
+        }
+        memcpy(before, now, sizeof now);
+    }
+}
