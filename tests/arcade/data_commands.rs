@@ -1,8 +1,9 @@
 //! `achro scores` and `achro saves`, on a copy of the version 1 sample.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
@@ -128,4 +129,20 @@ fn the_folder_comes_from_the_environment() {
     };
     assert!(outcome(scores().env("XDG_DATA_HOME", home.path())).1.contains("98.3 s"));
     assert_fails(outcome(&mut scores()), 2, "--data-dir");
+}
+
+#[test]
+fn a_delete_that_fails_on_a_held_lock_does_not_happen_later() {
+    let dir = sample();
+    let lock = fs::File::open(&dir).unwrap();
+    lock.lock().unwrap();
+    let mut command = Command::new(ACHRO);
+    command.arg("--data-dir").arg(dir.path()).args(["saves", "delete", "점심/lunch"]).env_remove("RUST_LOG");
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    // The lock is free again from the warning on, while the program is still leaving.
+    let mut warning = String::new();
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut warning).unwrap();
+    lock.unlock().unwrap();
+    assert!(warning.contains("locked") && child.wait().unwrap().code() == Some(1), "{warning}");
+    assert_eq!(names(&dir), json!(["점심/lunch", null]));
 }

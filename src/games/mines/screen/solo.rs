@@ -35,8 +35,8 @@ pub struct Screen {
     keys: bool,
     /// Whether the start's banner, and the end's, has been dismissed.
     banners_seen: [bool; 2],
-    /// What the caption was last made from.
-    caption_of: Shown<(u32, InputMode)>,
+    /// What the caption was last made from. Only a notice or a result depends on the revision.
+    caption_of: Shown<(Option<u32>, InputMode)>,
 }
 
 impl Screen {
@@ -144,7 +144,8 @@ impl Screen {
         self.field.paint(canvas, scene, &|cell| (face(play, cell, pressed), pointer(hint, cell, cells.cursor)));
 
         let mode = InputMode { keys: self.keys, flagging: self.flagging, can_pan: self.field.viewport.can_pan() };
-        if self.caption_of.update((play.revision, mode)).is_some() || !self.field.has_caption() {
+        let revision = (play.notice.is_some() || play.ending.is_some()).then_some(play.revision);
+        if self.caption_of.update((revision, mode)).is_some() || !self.field.has_caption() {
             self.field.paint_caption(canvas, Caption::of(play, mode, language));
         }
     }
