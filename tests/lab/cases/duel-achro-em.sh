@@ -17,21 +17,12 @@ presses 1 1 1 1 2
 contains 'the LCD' "$(lcd_text)" 'P2 wins! 1:3'
 stop $pid
 
-linux34 achro mines --versus solver --seed 1 &
+linux34 achro mines --versus solver --layout layout.txt &
 pid=$!
 ms 200
-# The person goes to the top left corner, and picks the cells in order from there.
-cell=0
-until lcd_text | grep -q 'win'; do
-	if lcd_text | grep -q '>cpu'; then ms 400; continue; fi
-	at=$(lcd_text | cut -c1-3)
-	row=$((cell / 7)) column=$((cell % 7))
-	if [ "${at%,*}" -gt $row ]; then presses 1
-	elif [ "${at%,*}" -lt $row ]; then presses 4
-	elif [ "${at#*,}" -gt $column ]; then presses 3
-	elif [ "${at#*,}" -lt $column ]; then presses 5
-	else presses 2; cell=$((cell + 1)); fi
-done
-contains 'the result' "$(lcd_text)" 'cpu wins!'
+presses 1 1 2 4 4 2
+contains "the LCD in the solver's turn" "$(lcd_text)" '>cpu'
+ms 3000
+contains 'the result' "$(lcd_text)" 'cpu wins! 1:3'
 stop $pid
 equal 'the records' "$(achro scores)" 'No scores yet.'
