@@ -78,7 +78,7 @@ pub struct CheckResult {
     pub readings: Vec<(String, String)>,
     /// Calls that broke a driver's contract.
     pub warnings: Vec<String>,
-    /// Whether the run has had to wait for a processor, up to here.
+    /// Whether the run has waited for a processor so much that the verdict may be wrong.
     pub was_short_of_cpu: bool,
 }
 

@@ -49,6 +49,17 @@ impl<'a> Watch<'a> {
 
 impl Runner<'_> {
     pub(super) fn expect(&mut self, expect: &Expect) -> Result<()> {
+        let needs_quiet = !matches!(expect.timing, Timing::Now { for_ms: 0 } | Timing::Saw);
+        let meter = self.load.as_mut().zip(self.harness.subject.process()).filter(|_| needs_quiet);
+        let start = meter.map(|(load, process)| load.begin_watch(process));
+        self.decide(expect)?;
+        if let (Some(start), Some(load), Some(process)) = (start, &mut self.load, self.harness.subject.process()) {
+            load.end_watch(process, start);
+        }
+        Ok(())
+    }
+
+    fn decide(&mut self, expect: &Expect) -> Result<()> {
         let within_ms = expect.within_ms.unwrap_or(self.harness.subject.process().map_or(0, |_| PROCESS_PATIENCE_MS));
         let for_ms = if let Timing::Now { for_ms } = expect.timing { for_ms } else { 0 };
         match &expect.target {

@@ -150,7 +150,8 @@ impl Judge {
         let mut result = CheckResult { verdict, start_ms: self.start.ms, end_ms, ..CheckResult::default() };
         if let (Some(process), Some(load)) = (runner.harness.subject.process(), &mut runner.load) {
             load.sample_now(process);
-            result.was_short_of_cpu = load.is_short;
+            let may_have_missed = std::mem::take(&mut load.may_have_missed);
+            result.was_short_of_cpu = if result.verdict == Verdict::Passed { may_have_missed } else { load.is_short };
             result.output = shortened(&process.printed_since(&self.start.printed).concat());
         }
         result.events_left_out = count.saturating_sub(events.len() as u64);

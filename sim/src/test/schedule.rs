@@ -28,7 +28,7 @@ const MOST_RETRIES: usize = 2;
 /// What a run of one script has come to.
 struct Attempt {
     passed: Vec<bool>,
-    /// Whether a check has failed that might have passed on an idle machine.
+    /// Whether a verdict might be another on an idle machine.
     is_doubtful: bool,
 }
 
@@ -170,7 +170,7 @@ impl Scheduler<'_> {
                 return Err(Failure::usage(problem));
             }
             attempt.passed.push(result.verdict == Verdict::Passed);
-            attempt.is_doubtful |= result.verdict != Verdict::Passed && result.was_short_of_cpu;
+            attempt.is_doubtful |= result.was_short_of_cpu;
         }
         Ok(Some(attempt))
     }
