@@ -30,6 +30,15 @@ fn every_ioctl_works_and_the_program_s_file_is_not_changed() {
 
 #[test]
 #[ignore = "needs qemu-arm"]
+fn directories_are_listed_without_large_file_support() {
+    for compiler in [STATIC, &["arm-linux-gnueabi-gcc"]] {
+        let bench = Bench::new(compiler);
+        bench.compile("tests/programs/listing.c").unscripted("gec6818", &["./listing"]).ok();
+    }
+}
+
+#[test]
+#[ignore = "needs qemu-arm"]
 fn a_shell_starts_one_from_a_board_folder() {
     let bench = Bench::new(DYNAMIC);
     let arguments = ["--path", "/mnt/udisk=.", "sh", "-c", "echo 4 5 | /mnt/udisk/adder"];

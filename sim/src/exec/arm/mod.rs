@@ -5,6 +5,7 @@
 //! not for a mock device, achro puts the true number back in the register and has qemu make the call again.
 
 mod cpu;
+mod directories;
 mod sites;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +14,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::sync::Arc;
 
 pub use cpu::Cpu;
+use directories::Directories;
 use nix::errno::Errno;
 use nix::unistd::Pid;
 
@@ -42,6 +44,7 @@ pub struct Emulation {
     /// The address of each thread's processor.
     cpus: BTreeMap<Pid, u64>,
     sites: BTreeMap<FileId, Arc<[u64]>>,
+    directories: Directories,
 }
 
 impl Emulation {
@@ -65,6 +68,7 @@ impl Emulation {
                 filter::rule(libc::SYS_mmap, &[of_a_file]),
                 filter::rule(libc::SYS_setresgid, &[]),
                 filter::rule(libc::SYS_kill, &[]),
+                Directories::rules(),
             ];
             // The thread then makes its own call again.
             return thread.add_filter(&filter::of_rules(rules.concat())).map(|()| Some(Reply::Pass));
@@ -72,6 +76,8 @@ impl Emulation {
         match thread.call.number {
             libc::SYS_setresgid if program::is_emulated(thread) => self.ioctl(world, thread).map(Some),
             libc::SYS_mmap if program::is_emulated(thread) => self.map(thread),
+            libc::SYS_getdents64 if program::is_emulated(thread) => self.directories.list(thread).map(Some),
+            libc::SYS_lseek => Ok(self.directories.seek(thread).filter(|_| program::is_emulated(thread))),
             // This is how qemu ends itself when the program has crashed.
             libc::SYS_kill
                 if program::is_emulated(thread)
