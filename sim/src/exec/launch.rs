@@ -21,6 +21,8 @@ pub fn environment(view: &View) -> BTreeMap<OsString, OsString> {
 pub fn describe(job: &Job, view: &View, program: &Path, streams: Option<[OwnedFd; 4]>) -> Result<Launch> {
     // The leak check of -fsanitize=address traces its own process, which fails for one that is traced already.
     let mut variables = BTreeMap::from([("LSAN_OPTIONS".into(), "detect_leaks=0".into())]);
+    // Without TZ, each `localtime` looks at this file again, and a call with a path is slow here.
+    variables.insert("TZ".into(), ":/etc/localtime".into());
     variables.extend(environment(view));
     variables.extend(job.environment.iter().cloned());
     variables.extend(job.clock.map(|_| ("TZ".into(), "UTC".into())));
