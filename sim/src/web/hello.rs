@@ -52,3 +52,43 @@ fn describe(kit: &MockKit, device: &str, reading: &Reading) -> Value {
     description["settable"] = json!(is_settable(kit, reading));
     description
 }
+
+#[cfg(test)]
+mod tests {
+    use achro_devices::mock::driver::{Driver, Node};
+
+    use super::*;
+
+    struct Relay;
+
+    impl Driver for Relay {
+        fn name(&self) -> &str {
+            "relay"
+        }
+
+        fn nodes(&self) -> Vec<Node> {
+            Vec::new()
+        }
+
+        fn controls(&self) -> Vec<Control> {
+            ["contact", "file"].map(|name| Control::Setting(name.into())).into()
+        }
+
+        fn readings(&self) -> Vec<Reading> {
+            let forms = [("coil", Form::Lamps(2)), ("contact", Form::Word), ("file", Form::Name)];
+            forms.map(|(name, form)| Reading::new(name, form, "00")).into()
+        }
+    }
+
+    #[test]
+    fn a_device_of_another_crate_is_described_by_its_forms() {
+        let hello = message(&MockKit::gec6818().with_driver(Relay), &Options::default(), None);
+        let wanted = json!([
+            { "device": "relay", "name": "coil", "form": "lamps", "count": 2, "settable": false },
+            { "device": "relay", "name": "contact", "form": "value", "settable": true },
+            { "device": "relay", "name": "file", "form": "value", "settable": false },
+        ]);
+        let readings = hello["readings"].as_array().unwrap().iter().filter(|reading| reading["device"] == "relay");
+        assert_eq!(readings.cloned().collect::<Value>(), wanted);
+    }
+}

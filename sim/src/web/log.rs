@@ -11,7 +11,7 @@ const MOST_LINES: usize = 200;
 /// The same call with the same bytes is a repeat if it comes within this time.
 const REPEAT_MS: u64 = 2500;
 /// Calls of one kind that come closer than this are a burst. Its first few get a line each, and the rest share one.
-const BURST_MS: u64 = 400;
+const BURST_MS: u64 = 800;
 const BURST_LINES: u32 = 4;
 /// How many of the different calls in a shared line can still be read.
 const MOST_EARLIER: usize = 16;

@@ -57,6 +57,7 @@ function drawLine({ id, ms, device, call, latest, earlier, count }) {
   const row = rows.get(id) ?? list.appendChild(make("li", call || "input"));
   rows.set(id, row);
   row.dataset.device = device;
+  if (call && !filters.has(device)) addFilter(device);
   const text = drawCall(latest);
   if (count > 1) text.append(make("span", "count", `×${count}`));
   const name = call ? device : word("log.input");
@@ -98,6 +99,8 @@ export function showTotals(news) {
 
 /** @param {Traffic} traffic */
 function showTraffic({ name, read, written }) {
+  // Bytes that bypass the drivers, such as a serial port's, are not counted.
+  if (read + written === 0) return;
   const button = filters.get(name) ?? addFilter(name);
   setText(find("span", button), inUnits(read + written));
   button.title = word("log.traffic", read, written);
