@@ -15,7 +15,7 @@ use crate::live::Request;
 
 const IDLE_PERIOD: Duration = Duration::from_millis(50);
 /// A page that is being loaded again is away for less than this.
-const RELOAD_TIME: Duration = Duration::from_secs(3);
+const RELOAD_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Site {
@@ -23,6 +23,7 @@ pub struct Site {
     pub(super) secret: Option<String>,
     run: Mutex<Option<Arc<Shared>>>,
     is_interrupted: AtomicBool,
+    has_run_again: AtomicBool,
 }
 
 /// It takes the signals and the keyboard, so a process can have only one.
@@ -88,8 +89,10 @@ impl Site {
         let Some(run) = self.run() else { return false };
         let wants_another = || run.stage().wants_another_run;
         let has_tabs = || run.stage().count_tabs() > 0;
+        // A short run can be over before the page that asked for it has connected again.
+        let has_page = has_tabs() || self.has_run_again.load(Ordering::SeqCst);
         // Without a terminal or a page, `exec` must give its status and go.
-        let is_attended = !run.stage().was_stopped && (stderr().is_terminal() || has_tabs());
+        let is_attended = !run.stage().was_stopped && (stderr().is_terminal() || has_page);
         if is_attended && !wants_another() && !self.is_interrupted() {
             run.stage().finish(has_failed);
             tell_terminal("The program has ended. The page can run it again, until Ctrl-C.");
@@ -106,6 +109,7 @@ impl Site {
             run.close(has_failed);
             return false;
         }
+        self.has_run_again.store(true, Ordering::SeqCst);
         transcript::clear();
         run.stage().restart();
         true
