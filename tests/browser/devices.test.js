@@ -1,7 +1,7 @@
 // Sound, the serial modules, the camera and the keys, which show only in a run that has them.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { until } from "./harness.js";
 import { browser, button, compile, output, picture, scenario, shell } from "./scenario.js";
 
@@ -29,9 +29,9 @@ function tapAudioOutput() {
 async function isHeardOnlyWithSoundOn(page, hertz) {
   const pitch = () => page.evaluate(() => window.pitch());
   assert.equal(await pitch(), 0);
-  await button(page, "Sound").click();
+  await button(page, /^Sound$/).click();
   await until(async () => Math.abs((await pitch()) - hertz) < 20);
-  await button(page, "Sound").click();
+  await button(page, /^Sound$/).click();
   await until(async () => (await pitch()) === 0);
 }
 
@@ -49,7 +49,7 @@ await scenario("a program's sound reaches the audio output", "gec6818", ["exec",
   await isHeardOnlyWithSoundOn(page, 500);
 }, { script: tapAudioOutput });
 
-await scenario("a device shows once the program uses it", "gec6818", shell("read go; exec 3</dev/button_drv; read more"), async ({ page, acted }) => {
+await scenario("a device shows once the program uses it", "gec6818", shell("read go; head -c 4 /dev/button_drv >/dev/null; read more"), async ({ page, acted }) => {
   await page.getByPlaceholder("The program waits for text").waitFor();
   assert.equal(await page.locator("#modules").isVisible(), false);
   assert.equal(await button(page, "Key K3").count(), 0);
@@ -88,7 +88,7 @@ await scenario("a picture goes to the camera as bytes, and stays beside the reco
   await choose(photo);
   await picture(page, "The picture before the camera").waitFor();
   const [, path] = /^set camera "?(.*?)"?$/.exec((await acted(1))[0]);
-  assert.ok(existsSync(path) && readFileSync(path).equals(photo));
+  assert.ok(readFileSync(path).equals(photo));
 });
 
 await browser.close();
