@@ -73,9 +73,11 @@ impl Log {
         let gap = new.ms.saturating_sub(line.latest.ms);
         let is_same = (&line.latest.bytes, &line.latest.text) == (&new.bytes, &new.text);
         let is_repeat = is_same && gap < REPEAT_MS && (line.edition > self.input || line.count > 1);
-        // A moving finger is a burst from its start.
-        let is_full = line.place >= BURST_LINES || call == "move";
-        if !is_repeat && !(gap < BURST_MS && is_full && line.edition > self.input) {
+        // A moving finger and page flips share a line from their start.
+        let is_stream = matches!(call, "move" | "flip") && gap < REPEAT_MS;
+        let is_burst = is_stream || (line.place >= BURST_LINES && gap < BURST_MS);
+        let joins_burst = is_burst && line.edition > self.input;
+        if !is_repeat && !joins_burst {
             let place = if gap < BURST_MS { line.place.saturating_add(1) } else { 1 };
             return self.push(device.to_string(), call, new, place);
         }

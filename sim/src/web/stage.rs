@@ -23,6 +23,7 @@ use crate::live::{Ending, Request};
 use crate::options::Options;
 
 const MOST_TABS: usize = 8;
+const DRAG_PAUSE: Duration = Duration::from_millis(500);
 /// How long the program's end waits for the tabs to hear of it.
 const LAST_MESSAGE_TIME: Duration = Duration::from_secs(1);
 
@@ -132,6 +133,7 @@ pub struct Stage {
     pub was_stopped: bool,
     journal: Journal,
     text_devices: Vec<String>,
+    last_setting: Option<(String, Duration)>,
     /// The kit's time at the last refresh while the program ran.
     refreshed: Duration,
     /// A byte on one of these wakes a tab's thread.
@@ -176,10 +178,18 @@ impl Stage {
         self.journal.note(action, kit);
         match action {
             Action::Move(_) => {}
+            Action::Set(name, _) if self.continues_drag(name, kit) => {}
             // The touch panel logs its own events, and the console shows what is typed.
             Action::Down(_) | Action::Up | Action::Key(_) => self.log.note_input(kit.now(), None),
             _ => self.log.note_input(kit.now(), Some(action.to_string())),
         }
+    }
+
+    /// A slider's drag is one input. The sensor logs the values on the way.
+    fn continues_drag(&mut self, name: &str, kit: &MockKit) -> bool {
+        let is_slider = kit.reading(name).is_some_and(|reading| matches!(reading.form, Form::Number { .. }));
+        let last = self.last_setting.replace((name.to_owned(), kit.now()));
+        is_slider && last.is_some_and(|(last_name, time)| last_name == name && kit.now() < time + DRAG_PAUSE)
     }
 
     pub fn panel(&self) -> Panel {
