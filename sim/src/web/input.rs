@@ -115,10 +115,10 @@ impl<'a> TabInput<'a> {
                     Err(reason) => transcript::show_failure(&format!("{name}: {reason}.")),
                 }
             }
-            PageMessage::Send(port, bytes) if kit.reading(&port).is_some_and(|it| it.form == Form::Port) => {
-                if !bytes.is_empty() {
-                    self.act(Action::Send(port, bytes));
-                }
+            PageMessage::Send(port, bytes)
+                if !bytes.is_empty() && kit.reading(&port).is_some_and(|it| it.form == Form::Port) =>
+            {
+                self.act(Action::Send(port, bytes));
             }
             PageMessage::Lever(name, lever @ 0..8, is_on) => {
                 let Some(reading) = kit.reading(&name).filter(|reading| reading.form == Form::Levers) else { return };

@@ -50,9 +50,9 @@ fn is_site(code: &[u8], at: usize) -> bool {
     let halves = || after.as_chunks::<2>().0.iter().take(REACH);
     let has_thumb_svc = || halves().any(|half| *half == [0x00, 0xDF]);
     match (before, after) {
-        _ if at % 2 != 0 => false,
+        _ if !at.is_multiple_of(2) => false,
         // ARM: mov r7, #N ... svc 0
-        (_, [_, 0x70, 0xA0, 0xE3, ..]) => at % 4 == 0 && words().any(|word| *word == [0, 0, 0, 0xEF]),
+        (_, [_, 0x70, 0xA0, 0xE3, ..]) => at.is_multiple_of(4) && words().any(|word| *word == [0, 0, 0, 0xEF]),
         // Thumb: mov.w r7, #N or movw r7, #N ... svc 0
         ([.., 0x4F, 0xF0] | [.., 0x40, 0xF2], [_, 0x07, ..]) => has_thumb_svc(),
         // Thumb: mov.w ip, #N ... bl __libc_do_syscall
