@@ -175,7 +175,7 @@ fn start(args: &Args, options: &Options, project: &Project) -> Result<()> {
         }
         Some(_) => {}
     }
-    let own = project.environment.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    let own = project.environment.iter().map(|(name, value)| (name.as_str(), value.clone()));
     let environment: std::collections::BTreeMap<_, _> =
         achro_sim::drivers::environment(&kit).into_iter().chain(own).collect();
     let job = Job {

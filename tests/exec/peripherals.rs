@@ -105,6 +105,26 @@ fn wrong_equipment_and_values_are_explained() {
     bench.run("gec6818", &["sh", "-c", "printf hi > /dev/ttySAC1"], script).fails(1, "it ends with \"hi\"");
 }
 
+#[test]
+fn a_port_with_nothing_attached_is_named_only_after_a_failure() {
+    let run = |commands: &str| Bench::new(&[]).unscripted("gec6818", &["sh", "-c", commands]);
+    run(r"printf '\245\203\50' > /dev/ttySAC2; exit 3").fails(3, "Add ttySAC2 = \"gy39\" under [attach]");
+    run(": < /dev/ttySAC1; exit 3").fails(3, "opened /dev/ttySAC1, which has nothing attached");
+    run("echo log > /dev/ttySAC1").ok();
+}
+
+#[test]
+#[ignore = "needs Qt"]
+fn qt_draws_and_takes_taps_with_no_set_up() {
+    let bench = Bench::new(&[]);
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/button.cpp");
+    fs::copy(source, bench.path("button.cpp")).unwrap();
+    let build = "c++ -fPIC button.cpp -o button $(pkg-config --cflags --libs Qt5Widgets)";
+    fs::write(bench.path("achro.toml"), format!("build = '{build}'\ncommand = './button'")).unwrap();
+    let finished = bench.run("gec6818", &[], "expect pixel 10 10 0000ff\ntap 630 410\nexpect exit 0");
+    assert_eq!((finished.status, &*finished.stdout), (0, ""), "{finished:?}");
+}
+
 /// A WAV file of a square wave.
 fn write_song(bench: &Bench, seconds: u32) {
     let length = 16_000 * seconds;

@@ -1,17 +1,22 @@
-//! The GEC6818's four keys. They have no node of their own: a described one reads them.
+//! Four keys with no node of their own. Another device reads them.
 
 use achro_devices::mock::driver::{Context, Control, Driver, Input, Node, Reading};
 
-const NAMES: [&str; 4] = ["k2", "k3", "k4", "k6"];
-
-#[derive(Default)]
 pub struct Keys {
-    held: [bool; NAMES.len()],
+    name: &'static str,
+    keys: [&'static str; 4],
+    held: [bool; 4],
+}
+
+impl Keys {
+    pub fn new(name: &'static str, keys: [&'static str; 4]) -> Self {
+        Self { name, keys, held: [false; 4] }
+    }
 }
 
 impl Driver for Keys {
     fn name(&self) -> &str {
-        "keys"
+        self.name
     }
 
     fn nodes(&self) -> Vec<Node> {
@@ -19,12 +24,12 @@ impl Driver for Keys {
     }
 
     fn controls(&self) -> Vec<Control> {
-        NAMES.map(|name| Control::Button(name.into())).into()
+        self.keys.map(|name| Control::Button(name.into())).into()
     }
 
     fn input(&mut self, input: &Input, context: &mut Context) {
         if let Input::Hold(name) | Input::Release(name) = input
-            && let Some(index) = NAMES.iter().position(|known| known == name)
+            && let Some(index) = self.keys.iter().position(|known| known == name)
         {
             self.held[index] = matches!(input, Input::Hold(_));
             context.log(if self.held[index] { "down" } else { "up" }, &[], name);
@@ -32,7 +37,7 @@ impl Driver for Keys {
     }
 
     fn readings(&self) -> Vec<Reading> {
-        vec![Reading::of_buttons(self.name(), NAMES.map(String::from).into_iter().zip(self.held))]
+        vec![Reading::of_buttons(self.name(), self.keys.map(String::from).into_iter().zip(self.held))]
     }
 
     fn is_optional(&self) -> bool {

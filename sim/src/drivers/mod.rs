@@ -5,15 +5,18 @@
 mod camera;
 pub(crate) mod described;
 mod keys;
+pub(crate) mod qt;
 pub(crate) mod serial;
 mod sound;
 
 use std::path::PathBuf;
 
-use achro_devices::BoardKind;
 use achro_devices::mock::MockKit;
+use achro_devices::mock::driver::SPARE_SWITCHES;
 use achro_devices::support::failure::{Failure, Result};
+use achro_devices::{BoardKind, Device};
 use camera::Camera;
+use keys::Keys;
 pub use serial::{Attachment, Peer};
 
 use crate::project::{Problem, Project};
@@ -34,10 +37,15 @@ pub fn equip(mut kit: MockKit, equipment: &Equipment, project: &Project) -> Resu
     let (mut ports, mut course) = (&[][..], Project::default());
     let located = |problem: Problem| project.failure(problem.line, &problem.message);
     if kit.kind() == BoardKind::Gec6818 {
-        kit =
-            kit.with_driver(keys::Keys::default()).with_driver(sound::Sound::default()).with_driver(Camera::default());
+        kit = kit
+            .with_driver(Keys::new("keys", ["k2", "k3", "k4", "k6"]))
+            .with_driver(sound::Sound::default())
+            .with_driver(Camera::default());
         (ports, course) =
             (&["ttySAC1", "ttySAC2", "ttySAC3", "ttySAC4"], Project::parse(described::COURSE_NODES).map_err(located)?);
+    }
+    if project.has_rebuilt_switch_driver && kit.reading(Device::Switches.name()).is_some() {
+        kit = kit.with_driver(Keys::new(SPARE_SWITCHES, ["9", "10", "11", "12"]));
     }
     if let Some(path) = &equipment.camera {
         kit = kit.with_driver(Camera::showing(path, equipment.camera_boundary.as_deref()).map_err(Failure::usage)?);
@@ -48,8 +56,12 @@ pub fn equip(mut kit: MockKit, equipment: &Equipment, project: &Project) -> Resu
 }
 
 /// The variables that lead libraries and players to the kit's devices.
-pub fn environment(kit: &MockKit) -> Vec<(&'static str, &'static str)> {
-    sound::ENVIRONMENT.into_iter().filter(|_| kit.node(sound::OSS_NODE).is_some()).collect()
+pub fn environment(kit: &MockKit) -> Vec<(&'static str, String)> {
+    let mut variables = qt::environment(kit);
+    if kit.node(sound::OSS_NODE).is_some() {
+        variables.extend(sound::ENVIRONMENT.map(|(name, value)| (name, value.into())));
+    }
+    variables
 }
 
 /// Bytes such as `a5 1 0x02` or `a50102`; none if there are none.

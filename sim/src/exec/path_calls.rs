@@ -13,6 +13,7 @@ use super::thread::{Afterwards, Reply, Thread};
 use super::tree::Place;
 use super::view::Pinned;
 use super::{World, device_calls, fallback, lock, program};
+use crate::drivers::qt;
 
 /// The same on every architecture, and newer than some versions of `libc`.
 const SYS_FCHMODAT2: c_long = 452;
@@ -225,6 +226,9 @@ fn replace_if_missing(
     let replacement = if is_missing { fallback::find(world, thread, path) } else { None };
     if is_missing {
         Missing::explain_tool(world, path);
+    }
+    if matches!(role, Open(_)) && qt::is_plugin(path) && !program::is_emulated(thread) {
+        qt::choose_panel(&world.kit);
     }
     if matches!(role, Open(_) | Enter | Execute) {
         lock(&world.advice.missing).note_open(thread, path, file, !is_missing || replacement.is_some());

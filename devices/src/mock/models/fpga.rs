@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use crate::Device;
 use crate::fpga::DRIVERS;
-use crate::mock::driver::{Context, Control, Driver, File, Input, Node, Reading, errno};
+use crate::mock::driver::{Context, Control, Driver, File, Input, Node, Reading, SPARE_SWITCHES, errno};
 use crate::mock::log::{Severity, in_bytes};
 
 /// What is particular to one device on the I/O board.
@@ -43,7 +43,7 @@ pub struct Fpga<P> {
     pub registers: Vec<u8>,
     /// Only a read that differs from the last one is logged.
     last_read: Vec<u8>,
-    /// The longest transfer that the driver takes. A read gives zeros after the registers.
+    /// The longest transfer that the driver takes. After the registers, a read gives the spare switches.
     longest: usize,
     part: PhantomData<P>,
 }
@@ -101,8 +101,12 @@ impl<P: Part> Driver for Fpga<P> {
             return Err(errno(libc::EINVAL));
         }
         self.check_length(true, bytes.len(), context);
-        for (index, byte) in bytes.iter_mut().take(self.longest).enumerate() {
-            *byte = self.registers.get(index).copied().unwrap_or(0);
+        let has_spare = bytes.len().min(self.longest) > self.registers.len();
+        let spare = if has_spare { context.reading(SPARE_SWITCHES) } else { None };
+        let spare = spare.map(|reading| reading.states()).unwrap_or_default();
+        let mut levels = self.registers.iter().copied().chain(spare.into_iter().map(u8::from));
+        for byte in bytes.iter_mut().take(self.longest) {
+            *byte = levels.next().unwrap_or(0);
         }
         if self.last_read != self.registers {
             self.last_read.clone_from(&self.registers);

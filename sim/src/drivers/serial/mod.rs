@@ -89,3 +89,22 @@ pub fn module_with(sensor: &str) -> Option<&'static str> {
     let has_it = |&module: &Module| Sensors::of(module).readings().iter().any(|reading| reading.name == sensor);
     Module::ALL.into_iter().find(has_it).map(Module::name)
 }
+
+/// A line for each port that a program has used with nothing at its far end. Unless the program `has_failed`, only a
+/// port that it has sent a module's request on gets one.
+pub fn advice(kit: &MockKit, has_failed: bool) -> Vec<String> {
+    let advise = |port: &Port| {
+        let name = port.is_unanswered().then(|| port.name())?;
+        let (seen, module) = match Module::asked_by(&port.written_since(Duration::ZERO)) {
+            Some(module) => (format!("sent a request for the {} module to", module.name()), module.name()),
+            None if has_failed => ("opened".into(), "MODULE"),
+            None => return None,
+        };
+        let choices = if module == "MODULE" { " The modules are gy39, smoke, rfid and gps." } else { "" };
+        Some(format!(
+            "the program {seen} /dev/{name}, which has nothing attached. Add {name} = \"{module}\" under [attach] in \
+             achro.toml, or --attach {name}={module}.{choices}"
+        ))
+    };
+    kit.devices().iter().filter_map(|(name, _)| kit.inspect(name, advise)?).collect()
+}

@@ -22,6 +22,14 @@ impl Module {
     pub fn name(self) -> &'static str {
         ["gy39", "smoke", "rfid", "gps"][self as usize]
     }
+
+    /// The module that would answer these bytes.
+    pub fn asked_by(bytes: &[u8]) -> Option<Self> {
+        let mut any_value = |_: &str| Some("0".to_owned());
+        Self::ALL
+            .into_iter()
+            .find(|&module| !Conversation::new(module).hear(bytes, Duration::ZERO, &mut any_value).is_empty())
+    }
 }
 
 /// Gives a sensor's reading by its name; none while the sensor fails.

@@ -26,6 +26,7 @@ pub struct Port {
     line: Option<(Line, Duration)>,
     real_port: Option<Arc<std::fs::File>>,
     was_open: bool,
+    was_sent_to: bool,
     waiting: Vec<u8>,
     /// In pieces, each with the time when it came.
     written: VecDeque<(Duration, Vec<u8>)>,
@@ -35,8 +36,24 @@ pub struct Port {
 impl Port {
     pub fn new(name: &str, peer: Option<Peer>) -> Self {
         let conversation = if let Some(Peer::Module(module)) = peer { Some(Conversation::new(module)) } else { None };
-        let (line, real_port, was_open, waiting, written, written_length) = Default::default();
-        Self { name: name.into(), peer, conversation, line, real_port, was_open, waiting, written, written_length }
+        let (line, real_port, was_open, was_sent_to, waiting, written, written_length) = Default::default();
+        Self {
+            name: name.into(),
+            peer,
+            conversation,
+            line,
+            real_port,
+            was_open,
+            was_sent_to,
+            waiting,
+            written,
+            written_length,
+        }
+    }
+
+    /// Whether a program has opened it, and nothing has been at its far end.
+    pub fn is_unanswered(&self) -> bool {
+        self.line.is_some() && self.peer.is_none() && !self.was_sent_to
     }
 
     pub fn written_since(&self, start: Duration) -> Vec<u8> {
@@ -95,6 +112,7 @@ impl Driver for Port {
 
     fn input(&mut self, input: &Input, context: &mut Context) {
         if let Input::Bytes(_, bytes) = input {
+            self.was_sent_to = true;
             self.waiting.extend(bytes);
             self.waiting.truncate(MOST_BYTES);
             self.tick(context);

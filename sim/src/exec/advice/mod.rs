@@ -48,6 +48,7 @@ impl Advice {
         }
         let mut lines = if occasion == Occasion::Failed { lock(&self.lines).clone() } else { Vec::new() };
         lines.extend(lock(&self.missing).explain(world, occasion));
+        lines.extend(crate::drivers::serial::advice(&world.kit, occasion == Occasion::Failed));
         lines.extend(lock(&self.taps).explain(&world.kit, occasion));
         lines.iter().take(MOST_TOLD).for_each(tell);
     }
