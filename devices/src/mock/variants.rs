@@ -143,6 +143,10 @@ impl MockKit {
     /// With a screen of another size, up to 4096 pixels a side.
     pub fn with_screen_size(self, width: u32, height: u32) -> Self {
         let size = Size::new(width.clamp(1, 4096), height.clamp(1, 4096));
+        // Filling new video memory is much of the time that a run takes to start.
+        if self.display().is_some_and(|display| display.size() == size) {
+            return self;
+        }
         self.with_mode(|mode| mode.size = size).with_changed(|touch: &mut Touch| touch.screen = size)
     }
 

@@ -12,13 +12,14 @@ use achro_devices::support::{decode_lossy, narrow, parse_size, printable, read_l
 pub use device::{Device, Protocol};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use value::{Checked, Value, line_at};
+use value::{Checked, Lines, Value};
 pub(crate) use value::{Problem, suggestion};
 
 use crate::drivers::Attachment;
 
 pub const FILE_NAME: &str = "achro.toml";
 const LONGEST: usize = 256 * 1024;
+const MOST_DEVICES: usize = 64;
 const KITS: &[&str] = &["achro-em", "achro-imx6q", "gec6818"];
 const PANELS: &[&str] = &["gslX680", "ft5x0x", "android"];
 const KEYS: [&str; 14] = [
@@ -112,7 +113,7 @@ impl Project {
             Err(_) => {
                 plain = narrow(text).replace(['“', '”'], "\"").replace(['‘', '’'], "'");
                 let table = DeTable::parse(&plain).map_err(|error| Problem {
-                    line: line_at(&plain, error.span().map_or(0, |span| span.start)),
+                    line: Lines::of(&plain).number_at(error.span().map_or(0, |span| span.start)),
                     message: format!("this is not TOML: {}.", error.message().replace(char::is_control, " ")),
                 });
                 (&*plain, table?)
@@ -120,7 +121,7 @@ impl Project {
         };
         let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
         let mut project = Self::default();
-        for value in Value::root(text, &root).fields(KEYS)?.into_iter().flatten() {
+        for value in Value::root(&Lines::of(text), &root).fields(KEYS)?.into_iter().flatten() {
             project.take(value)?;
         }
         Ok(project)
@@ -162,6 +163,9 @@ impl Project {
                     }
                     self.environment.push((entry.key.into(), entry.text()?.into()));
                 }
+            }
+            _ if value.items().len() > MOST_DEVICES => {
+                return Err(value.problem(format!("a project has at most {MOST_DEVICES} devices. Remove some.")));
             }
             _ => self.devices = value.items().into_iter().map(Device::parse).collect::<Checked<_>>()?,
         }

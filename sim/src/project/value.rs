@@ -13,8 +13,17 @@ pub struct Problem {
 
 pub type Checked<T> = Result<T, Problem>;
 
-pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+/// Where a text's lines end.
+pub struct Lines(Vec<usize>);
+
+impl Lines {
+    pub fn of(text: &str) -> Self {
+        Self(text.match_indices('\n').map(|(offset, _)| offset).collect())
+    }
+
+    pub fn number_at(&self, offset: usize) -> usize {
+        1 + self.0.partition_point(|&end| end < offset)
+    }
 }
 
 /// A sentence that gives the nearest of the right spellings, or all of them if none is near.
@@ -29,18 +38,17 @@ pub fn suggestion(word: &str, known: &[&str]) -> String {
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     pub key: &'a str,
-    /// The whole file.
-    text: &'a str,
+    lines: &'a Lines,
     value: &'a Spanned<DeValue<'a>>,
 }
 
 impl<'a> Value<'a> {
-    pub fn root(text: &'a str, value: &'a Spanned<DeValue<'a>>) -> Self {
-        Self { key: "", text, value }
+    pub fn root(lines: &'a Lines, value: &'a Spanned<DeValue<'a>>) -> Self {
+        Self { key: "", lines, value }
     }
 
     pub fn line(self) -> usize {
-        line_at(self.text, self.value.span().start)
+        self.lines.number_at(self.value.span().start)
     }
 
     pub fn problem(self, message: impl Into<String>) -> Problem {

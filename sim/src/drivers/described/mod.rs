@@ -21,9 +21,9 @@ const MISC_MAJOR: u32 = 10;
 const SHOWN_BYTES: usize = 16;
 
 pub fn add(kit: MockKit, device: &Device) -> Result<MockKit, Problem> {
-    let path = Path::new(&device.path);
-    let is_nested = |other: &Path| other != path && (other.starts_with(path) || path.starts_with(other));
-    if path.is_dir() || kit.nodes().iter().any(|node| is_nested(node.path.as_ref())) {
+    let is_in = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
+    let is_nested = |node: &Node| is_in(&node.path, &device.path) || is_in(&device.path, &node.path);
+    if Path::new(&device.path).is_dir() || kit.nodes().iter().any(is_nested) {
         let message = format!("{} is a folder, or lies in a file. Choose another path.", printable(&device.path));
         return Err(Problem { line: device.line, message });
     }
@@ -67,7 +67,7 @@ struct Described {
 
 impl Described {
     fn new(kit: &MockKit, path: &str, rules: &[Rule]) -> Result<Self, Problem> {
-        let (devices, readings) = (kit.descriptions(), kit.readings());
+        let (devices, readings) = (kit.devices(), kit.readings());
         let is_output = |reading: &&Reading| {
             matches!(reading.form, Form::Dots | Form::Text(_) | Form::Digits | Form::Lamps(_) | Form::Bytes)
         };
@@ -80,7 +80,7 @@ impl Described {
         let rules = rules.iter().map(|rule| checked(rule).map_err(|message| Problem { line: rule.line, message }));
         // A device takes the place of one with the same name, and `/dev/led` must not take that of the LEDs.
         let short = path.rsplit('/').next().unwrap_or(path);
-        let name = if devices.iter().any(|device| device.name == short) { path } else { short };
+        let name = if devices.iter().any(|(name, _)| name == short) { path } else { short };
         Ok(Self { name: name.into(), path: path.into(), rules: rules.collect::<Result<_, _>>()? })
     }
 
