@@ -207,7 +207,7 @@ fn mplayer_draws_in_its_place_and_obeys_slave_commands() {
         expect playing none
         expect pixel 700 400 808080"#;
     let finished = bench.run("gec6818", &["sh", "-c", commands], script);
-    assert_eq!(finished.status, 0, "{finished:?}");
+    assert!(finished.status == 0 && !finished.stderr.contains("achro:"), "{finished:?}");
 }
 
 #[test]

@@ -190,12 +190,20 @@ pub fn ioctl(world: &World, thread: &mut Thread, ioctl: &Ioctl) -> nix::Result<R
     }
 }
 
+/// MPlayer always sets the screen's mode, and the user could do nothing about the warning. It takes the mode as it is.
+fn request_of(thread: &Thread, ioctl: &Ioctl) -> u32 {
+    const FBIOGET_VSCREENINFO: u32 = 0x4600;
+    const FBIOPUT_VSCREENINFO: u32 = 0x4601;
+    let is_mplayer = || std::fs::read(thread.proc("comm")).is_ok_and(|name| name == b"mplayer\n");
+    if ioctl.request == FBIOPUT_VSCREENINFO && is_mplayer() { FBIOGET_VSCREENINFO } else { ioctl.request }
+}
+
 fn control(thread: &mut Thread, file: &mut OpenFile, ioctl: &Ioctl) -> nix::Result<Reply> {
     if GENERIC_REQUESTS.contains(&ioctl.request) {
         return Ok(Reply::Pass);
     }
     file.raw.set_word_size(ioctl.word_size);
-    let result = file.raw.ioctl(ioctl.request, &mut Remote { thread, ioctl }).map_err(errno);
+    let result = file.raw.ioctl(request_of(thread, ioctl), &mut Remote { thread, ioctl }).map_err(errno);
     file.show_readiness();
     match (result, file.raw.delay()) {
         (Err(Errno::EAGAIN), _) => transfer::wait_until_ready(thread, ioctl.fd as u64),
