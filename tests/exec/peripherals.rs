@@ -136,7 +136,7 @@ fn write_song(bench: &Bench, seconds: u32) {
 }
 
 /// An MP3 file whose frames each have one line of the spectrum: 44.1 kHz, mono, 32 kbit/s.
-fn write_mp3(bench: &Bench, seconds: usize) {
+fn write_mp3(bench: &Bench, ms: usize) {
     // Two bits of data, one pair of values, a gain, no scale factors, and the first Huffman table.
     let granule = format!("{:012b}{:09b}{:08b}{:04b}0{:05b}{:010b}{:010b}", 3, 1, 200, 0, 1, 0, 0);
     // Each granule's pair is (1, 0), with its sign.
@@ -148,7 +148,7 @@ fn write_mp3(bench: &Bench, seconds: usize) {
             .map(|byte| u8::from_str_radix(&format!("{:0<8}", str::from_utf8(byte).unwrap()), 2).unwrap()),
     );
     frame.resize(104, 0);
-    fs::write(bench.path("song.mp3"), frame.repeat(seconds * 44_100 / 1152)).unwrap();
+    fs::write(bench.path("song.mp3"), frame.repeat(ms * 44_100 / 1_152_000)).unwrap();
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn write_mp3(bench: &Bench, seconds: usize) {
 fn the_real_players_take_as_long_as_the_song() {
     let bench = Bench::new(&[]);
     write_song(&bench, 3);
-    write_mp3(&bench, 3);
+    write_mp3(&bench, 3000);
     for (player, song) in [("aplay", "song.wav"), ("madplay", "song.mp3"), ("mplayer", "song.mp3")] {
         // A loaded machine can only make it longer.
         let script =
@@ -164,13 +164,15 @@ fn the_real_players_take_as_long_as_the_song() {
         let finished = bench.run("gec6818", &[player, song], &script);
         assert_eq!(finished.status, 0, "{finished:?}");
     }
+    write_mp3(&bench, 300);
+    bench.run("gec6818", &["madplay", "-Q", "song.mp3"], "expect saw playing song.mp3\nexpect exit 0").ok();
 }
 
 #[test]
 #[ignore = "needs madplay and killall"]
 fn a_player_is_paused_and_ended_by_its_name() {
     let bench = Bench::new(&[]);
-    write_mp3(&bench, 600);
+    write_mp3(&bench, 600_000);
     // Under a name of its own, so that no other test's player is meant.
     let name = format!("madplay{}", std::process::id());
     let commands = format!(

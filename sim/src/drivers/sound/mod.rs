@@ -62,14 +62,24 @@ fn frames_in(time: Duration) -> u64 {
     (time.as_micros() * u128::from(RATE) / 1_000_000) as u64
 }
 
+fn is_media(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| MEDIA.split_whitespace().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
 /// The media file that a process has open. It may have inherited others, which have lower numbers.
-fn media_file(thread: u32) -> Option<PathBuf> {
+fn open_media(thread: u32) -> Option<PathBuf> {
     let numbered = |entry: fs::DirEntry| {
         let (number, path) = (entry.file_name().to_str()?.parse::<u32>().ok()?, fs::read_link(entry.path()).ok()?);
-        let extension = path.extension()?.to_ascii_lowercase();
-        MEDIA.split_whitespace().any(|known| extension == known).then_some((number, path))
+        is_media(&path).then_some((number, path))
     };
     fs::read_dir(format!("/proc/{thread}/fd")).ok()?.flatten().filter_map(numbered).max().map(|(_, path)| path)
+}
+
+/// A player has closed a very short file before its first write, and then only its command line names it.
+fn named_media(thread: u32) -> Option<PathBuf> {
+    let line = fs::read(format!("/proc/{thread}/cmdline")).ok()?;
+    String::from_utf8_lossy(&line).split('\0').map(PathBuf::from).rfind(|path| is_media(path))
 }
 
 impl Sound {
@@ -131,7 +141,9 @@ impl Driver for Sound {
             return Err(errno(libc::EAGAIN));
         }
         if media.as_ref().is_none_or(|&(_, time)| context.now() >= time + FIND_FILE_EVERY) {
-            let (before, found) = (media.take().and_then(|(path, _)| path), file.writer.and_then(media_file));
+            // A player writes the last of a file after it has closed it.
+            let before = media.take().and_then(|(path, _)| path);
+            let found = file.writer.and_then(|id| open_media(id).or(before.clone()).or_else(|| named_media(id)));
             if let Some(name) = found.as_deref().filter(|_| found != before).and_then(Path::file_name) {
                 context.log("play", &[], name.to_string_lossy());
             }
