@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use achro_devices::mock::MockKit;
-use achro_sim::drivers::{Attachment, Equipment, Peer, equip};
+use achro_sim::drivers::{Attachment, Equipment, Peer};
 use achro_sim::project::{self, Project};
 use clap::ValueEnum;
 
@@ -111,7 +111,7 @@ impl Setup {
         if self.lenient || project.lenient || project.has_rebuilt_switch_driver {
             kit = kit.with_rebuilt_switch_driver();
         }
-        equip(kit, &self.equipment(project, is_confined)?, project)
+        project.equip(kit, &self.equipment(project, is_confined)?)
     }
 
     fn equipment(&self, project: &Project, is_confined: bool) -> Result<Equipment> {

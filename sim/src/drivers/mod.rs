@@ -8,18 +8,17 @@ mod keys;
 pub(crate) mod qt;
 pub(crate) mod serial;
 mod sound;
+mod spelling;
 
 use std::path::PathBuf;
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::SPARE_SWITCHES;
-use achro_devices::support::failure::{Failure, Result};
 use achro_devices::{BoardKind, Device};
 use camera::Camera;
 use keys::Keys;
 pub use serial::{Attachment, Peer};
-
-use crate::project::{Problem, Project};
+pub(crate) use spelling::suggestion;
 
 /// What the options and the project file plug into a kit.
 #[derive(Debug, Clone, Default)]
@@ -32,27 +31,26 @@ pub struct Equipment {
     pub camera_boundary: Option<PathBuf>,
 }
 
-/// The kit with its own peripherals, the equipment, and the nodes that the project describes.
-pub fn equip(mut kit: MockKit, equipment: &Equipment, project: &Project) -> Result<MockKit> {
-    let (mut ports, mut course) = (&[][..], Project::default());
-    let located = |problem: Problem| project.failure(problem.line, &problem.message);
+/// The kit with its own peripherals and the equipment.
+pub(crate) fn plug_in(mut kit: MockKit, equipment: &Equipment, has_spare_switches: bool) -> Result<MockKit, String> {
+    let mut ports: &[&str] = &[];
     if kit.kind() == BoardKind::Gec6818 {
-        kit = kit
-            .with_driver(Keys::new("keys", ["k2", "k3", "k4", "k6"]))
-            .with_driver(sound::Sound::default())
-            .with_driver(Camera::default());
-        (ports, course) =
-            (&["ttySAC1", "ttySAC2", "ttySAC3", "ttySAC4"], Project::parse(described::COURSE_NODES).map_err(located)?);
+        let keys = Keys::new("keys", ["k2", "k3", "k4", "k6"]);
+        kit = kit.with_driver(keys).with_driver(sound::Sound::default()).with_driver(Camera::default());
+        ports = &["ttySAC1", "ttySAC2", "ttySAC3", "ttySAC4"];
     }
-    if project.has_rebuilt_switch_driver && kit.reading(Device::Switches.name()).is_some() {
+    if has_spare_switches && kit.reading(Device::Switches.name()).is_some() {
         kit = kit.with_driver(Keys::new(SPARE_SWITCHES, ["9", "10", "11", "12"]));
     }
     if let Some(path) = &equipment.camera {
-        kit = kit.with_driver(Camera::showing(path, equipment.camera_boundary.as_deref()).map_err(Failure::usage)?);
+        kit = kit.with_driver(Camera::showing(path, equipment.camera_boundary.as_deref())?);
     }
-    kit = serial::add(kit, ports, &equipment.attachments).map_err(Failure::usage)?;
+    serial::add(kit, ports, &equipment.attachments)
+}
 
-    course.devices.iter().chain(&project.devices).try_fold(kit, described::add).map_err(located)
+/// The kit's course nodes, as the text of a project file.
+pub(crate) fn course_nodes(kit: &MockKit) -> &'static str {
+    if kit.kind() == BoardKind::Gec6818 { include_str!("described/course_nodes.toml") } else { "" }
 }
 
 /// The variables that lead libraries and players to the kit's devices.

@@ -3,33 +3,17 @@
 use achro_devices::support::printable;
 
 use super::value::{Checked, Value};
-use crate::drivers::described::{Call, Effect, Rule, Source, parse_pattern};
+use crate::drivers::described::{Call, Device, Effect, Protocol, Rule, Source, parse_pattern};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Device {
-    pub line: usize,
-    pub path: String,
-    pub protocol: Protocol,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Protocol {
-    /// That of a device or a node, with the line that names it.
-    Like(String, usize),
-    Rules(Vec<Rule>),
-}
-
-impl Device {
-    pub(super) fn parse(table: Value) -> Checked<Self> {
-        let [path, like, rules] = table.fields(["path", "like", "rules"])?;
-        let path = path.ok_or_else(|| table.problem("this device has no path. Add one: path = \"/dev/my_lamp\"."))?;
-        let protocol = match (like, rules) {
-            (Some(like), None) => Protocol::Like(like.text()?.trim().into(), like.line()),
-            (None, Some(rules)) => Protocol::Rules(rules.items().into_iter().map(rule).collect::<Checked<_>>()?),
-            _ => return Err(table.problem("a device takes either \"like\" or \"rules\". Give one of them.")),
-        };
-        Ok(Self { line: path.line(), path: node_path(path)?, protocol })
-    }
+pub fn parse(table: Value) -> Checked<Device> {
+    let [path, like, rules] = table.fields(["path", "like", "rules"])?;
+    let path = path.ok_or_else(|| table.problem("this device has no path. Add one: path = \"/dev/my_lamp\"."))?;
+    let protocol = match (like, rules) {
+        (Some(like), None) => Protocol::Like(like.text()?.trim().into(), like.line()),
+        (None, Some(rules)) => Protocol::Rules(rules.items().into_iter().map(rule).collect::<Checked<_>>()?),
+        _ => return Err(table.problem("a device takes either \"like\" or \"rules\". Give one of them.")),
+    };
+    Ok(Device { line: path.line(), path: node_path(path)?, protocol })
 }
 
 fn node_path(value: Value) -> Checked<String> {

@@ -2,20 +2,22 @@
 
 mod device;
 #[cfg(test)]
+mod node_tests;
+#[cfg(test)]
 mod tests;
 mod value;
 
 use std::path::{Component, Path, PathBuf};
 
+use achro_devices::mock::MockKit;
 use achro_devices::support::failure::{Failure, Result};
 use achro_devices::support::{decode_lossy, narrow, parse_size, printable, read_limited, shown};
-pub use device::{Device, Protocol};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use value::{Checked, Lines, Value};
-pub(crate) use value::{Problem, suggestion};
 
-use crate::drivers::Attachment;
+use crate::drivers::described::{self, Device, Problem};
+use crate::drivers::{self, Attachment, Equipment};
 
 pub const FILE_NAME: &str = "achro.toml";
 const LONGEST: usize = 256 * 1024;
@@ -66,7 +68,7 @@ pub struct Project {
     /// Each with its line.
     pub attachments: Vec<(Attachment, usize)>,
     pub environment: Vec<(String, String)>,
-    pub devices: Vec<Device>,
+    devices: Vec<Device>,
 }
 
 impl Project {
@@ -79,6 +81,14 @@ impl Project {
             Ok(project) => Ok(Self { file: place.file, folder: place.folder, ..project }),
             Err(problem) => Err(place.failure(problem.line, &problem.message)),
         }
+    }
+
+    /// The kit with its own peripherals, the equipment, and the nodes that the project describes.
+    pub fn equip(&self, kit: MockKit, equipment: &Equipment) -> Result<MockKit> {
+        let located = |problem: Problem| self.failure(problem.line, &problem.message);
+        let kit = drivers::plug_in(kit, equipment, self.has_rebuilt_switch_driver).map_err(Failure::usage)?;
+        let course = Self::parse(drivers::course_nodes(&kit)).map_err(located)?;
+        course.devices.iter().chain(&self.devices).try_fold(kit, described::add).map_err(located)
     }
 
     pub fn failure(&self, line: usize, message: &str) -> Failure {
@@ -105,7 +115,7 @@ impl Project {
         Ok(found)
     }
 
-    pub(crate) fn parse(text: &str) -> Checked<Self> {
+    fn parse(text: &str) -> Checked<Self> {
         // An input method or a word processor may have typed the quotes and spaces.
         let plain;
         let (text, table) = match DeTable::parse(text) {
@@ -167,7 +177,7 @@ impl Project {
             _ if value.items().len() > MOST_DEVICES => {
                 return Err(value.problem(format!("a project has at most {MOST_DEVICES} devices. Remove some.")));
             }
-            _ => self.devices = value.items().into_iter().map(Device::parse).collect::<Checked<_>>()?,
+            _ => self.devices = value.items().into_iter().map(device::parse).collect::<Checked<_>>()?,
         }
         Ok(())
     }

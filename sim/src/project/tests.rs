@@ -1,8 +1,6 @@
-use achro_devices::mock::MockKit;
 use proptest::prelude::*;
 
 use super::*;
-use crate::drivers::{Equipment, equip};
 
 const WHOLE: &str = r#"kit = "gec6818"
 touch = "ft5x0x"
@@ -27,7 +25,7 @@ rules = [
 
 fn equipped(text: &str) -> Result<MockKit> {
     let project = Project::parse(text).map_err(|problem| Project::default().failure(problem.line, &problem.message))?;
-    equip(MockKit::gec6818(), &Equipment::default(), &project)
+    project.equip(MockKit::gec6818(), &Equipment::default())
 }
 
 #[test]

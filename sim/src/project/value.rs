@@ -4,12 +4,8 @@ use achro_devices::support::printable;
 use toml::Spanned;
 use toml::de::DeValue;
 
-/// What is wrong in a project file, and where.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Problem {
-    pub line: usize,
-    pub message: String,
-}
+use crate::drivers::described::Problem;
+use crate::drivers::suggestion;
 
 pub type Checked<T> = Result<T, Problem>;
 
@@ -23,15 +19,6 @@ impl Lines {
 
     pub fn number_at(&self, offset: usize) -> usize {
         1 + self.0.partition_point(|&end| end < offset)
-    }
-}
-
-/// A sentence that gives the nearest of the right spellings, or all of them if none is near.
-pub fn suggestion(word: &str, known: &[&str]) -> String {
-    let distance = |name: &str| strsim::osa_distance(&word.to_lowercase(), &name.to_lowercase());
-    match known.iter().min_by_key(|name| distance(name)) {
-        Some(name) if distance(name) <= 1 + name.len() / 4 => format!("Did you mean \"{name}\"?"),
-        _ => format!("Use one of: {}.", known.join(", ")),
     }
 }
 

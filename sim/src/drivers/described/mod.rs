@@ -1,8 +1,6 @@
 //! Nodes that a project file describes: a course's own driver as rules, or a stock one under another name.
 
 mod rule;
-#[cfg(test)]
-mod tests;
 
 use std::io;
 use std::path::Path;
@@ -12,13 +10,33 @@ use achro_devices::mock::{MockKit, Severity};
 use achro_devices::support::printable;
 pub use rule::{Call, Effect, Rule, Source, parse_pattern};
 
-use super::spaced_hex;
-use crate::project::{Device, Problem, Protocol, suggestion};
+use super::{spaced_hex, suggestion};
 
-pub const COURSE_NODES: &str = include_str!("course_nodes.toml");
 const MISC_MAJOR: u32 = 10;
 /// How many bytes of a write that matches no rule its warning shows.
 const SHOWN_BYTES: usize = 16;
+
+/// A `[[device]]`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Device {
+    pub line: usize,
+    pub path: String,
+    pub protocol: Protocol,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Protocol {
+    /// That of a device or a node, with the line that names it.
+    Like(String, usize),
+    Rules(Vec<Rule>),
+}
+
+/// What is wrong in a project file, and where.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    pub line: usize,
+    pub message: String,
+}
 
 pub fn add(kit: MockKit, device: &Device) -> Result<MockKit, Problem> {
     let is_in = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));

@@ -3,8 +3,7 @@
 use achro_devices::mock::driver::{Form, Reading};
 use achro_devices::support::{narrow, printable};
 
-use crate::drivers::parse_hex;
-use crate::project::suggestion;
+use crate::drivers::{parse_hex, suggestion};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Rule {

@@ -17,7 +17,7 @@ use module::Module;
 use port::Port;
 use sensors::Sensors;
 
-use crate::project::suggestion;
+use super::suggestion;
 
 /// What is at the far end of a port.
 #[derive(Debug, Clone, PartialEq, Eq)]

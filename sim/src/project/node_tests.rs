@@ -2,11 +2,9 @@ use achro_devices::mock::driver::{Direct, Input};
 use proptest::prelude::*;
 
 use super::*;
-use crate::drivers::{Equipment, equip};
-use crate::project::Project;
 
 fn kit(base: MockKit, project: &str) -> MockKit {
-    equip(base, &Equipment::default(), &Project::parse(project).unwrap()).unwrap()
+    Project::parse(project).unwrap().equip(base, &Equipment::default()).unwrap()
 }
 
 fn read<const LENGTH: usize>(kit: &MockKit, path: &str) -> [u8; LENGTH] {
