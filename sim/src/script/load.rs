@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::time::{Duration, Instant};
 
+use nix::unistd::gettid;
+
 use crate::harness::Process;
 
 const SAMPLE_PERIOD: Duration = Duration::from_millis(200);
@@ -53,7 +55,10 @@ impl LoadMeter {
     /// Looks at the program's threads, and at achro's own, which answer its calls.
     pub fn sample_now(&mut self, process: &mut dyn Process) {
         let own = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
-        let ids = own.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).chain(process.thread_ids());
+        // This thread wakes often, so its harmless small waits add up. `note_sleep` sees its long ones.
+        let others =
+            own.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(|&id| id != gettid().as_raw());
+        let ids = others.chain(process.thread_ids());
         let waits: BTreeMap<_, _> = ids.filter_map(|id| Some((id, time_in_run_queue(id)?))).collect();
         // A wait before the script began has delayed nothing that it times.
         if self.sampled.is_some() {
