@@ -46,6 +46,16 @@ fn a_missing_player_is_named_with_its_package() {
 }
 
 #[test]
+fn a_child_that_may_not_be_run_and_a_missing_parent_folder_are_explained() {
+    let project = Project::new();
+    project.write("child", "#!/bin/sh").run(&["sh", "-c", "./child"]).fails(126, "./child, which is not executable");
+    project
+        .write("data/users/a", "")
+        .run(&["mkdir", "users/ann"])
+        .fails(1, "did not find users. The project has that in \"data\"");
+}
+
+#[test]
 fn every_fatal_signal_is_named() {
     Project::new().run(&["sh", "-c", "kill -PIPE $$"]).fails(141, "killed by SIGPIPE");
     Project::new()

@@ -17,10 +17,7 @@ fn shell(project: &Project, commands: &str) -> String {
 #[test]
 fn what_the_sandbox_cannot_do_is_refused_with_the_remedy() {
     let project = Project::new();
-    symlink("../home", project.path("link")).unwrap();
-    for option in ["--root=../home", "--root=link", "--path=/course=link"] {
-        project.run(&["--sandbox", option, "true"]).fails(2, "outside the project");
-    }
+    project.run(&["--sandbox", "--root=../home", "true"]).fails(2, "a folder of its own");
     let command = || project.command("achro-em", &["--sandbox", "/bin/true"]);
     project.finish(command().current_dir(project.beside("home"))).fails(2, "a folder of its own");
     project.finish(command().env("PATH", project.path(""))).fails(2, "apt install bubblewrap");
@@ -54,6 +51,22 @@ fn nothing_of_the_users_is_seen_or_changed() {
             project.command("achro-em", &["--sandbox", "sh", "-c", "env; cat /proc/[0-9]*/environ 2>&1; true"]);
         assert!(!project.finish(command.env("TOKEN", "private")).ok().contains("private"));
         assert_eq!(project.run_script(&["--sandbox", "ls"], "expect exit 0 within 60000").ok(), "link  own\n");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_folder_that_the_user_names_is_copied_but_not_one_that_a_link_names() {
+    let project = Project::new();
+    project.write("../board/course/a", "a").write("../b", "b");
+    let arguments =
+        ["--sandbox", "--root=../board", "--path=/pic/b=../b", "sh", "-c", "cat /course/a /pic/b; rm /course/a"];
+    assert_eq!(project.run(&arguments).ok(), "ab");
+    assert!(project.beside("board/course/a").exists());
+
+    symlink("../board", project.path("link")).unwrap();
+    for option in ["--root=link", "--path=/course=link/course"] {
+        project.run(&["--sandbox", option, "true"]).fails(2, "outside the project");
     }
 }
 

@@ -56,7 +56,7 @@ fn build_in(job: &Job, copy: &Path) -> Result<()> {
     tell(format_args!("build: {}", command.lines().map(printable).collect::<Vec<_>>().join("\n")));
     let scratch = Scratch::new()?;
     let command = [SHELL, "-c", command].map(Into::into).to_vec();
-    let mut job = Job { command, shared: Vec::new(), ..job.clone() };
+    let mut job = Job { command, ..job.clone() };
     let (view, folder) = match job.sandbox {
         true => (sandbox::prepare(&job, &scratch, copy)?, copy),
         false => (View::default(), &*job.project),

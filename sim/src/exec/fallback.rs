@@ -54,7 +54,7 @@ pub fn find(world: &World, thread: &Thread, path: &Path) -> Option<PathBuf> {
 /// The project's folder and the program's, and those beside them where projects keep such files.
 fn folders(world: &World, names: &[&str]) -> Vec<PathBuf> {
     let project = &world.tree.project;
-    let own = &*world.program_folder;
+    let own = &*world.tree.locate(&world.program_folder);
     let tops = [Some(own), own.parent().filter(|_| own.ends_with("bin"))].into_iter().flatten();
     // A shell that starts the program is not part of the project.
     let tops = tops.filter(|top| top.starts_with(project) || !["/bin", "/usr/bin"].map(Path::new).contains(&own));

@@ -25,9 +25,6 @@ pub struct Job {
     pub gdb: Option<u16>,
     pub lenient: bool,
     pub sandbox: bool,
-    /// Folders and terminals that achro has made for the program. It can open them by these paths in the sandbox too,
-    /// and `paths` may lead to them. There a folder is read-only, apart from its FIFOs.
-    pub shared: Vec<PathBuf>,
     /// Files and folders that the sandbox must not show, even if they are in the project or a system folder.
     pub hidden: Vec<PathBuf>,
     /// With this, the limits on processes, memory, files and output apply too, to the build and to the program.

@@ -49,6 +49,7 @@ enum Role {
     Status(Layout, usize),
     Execute,
     Enter,
+    MakeFolder,
     /// It only asks whether the file is there.
     Probe,
     Other,
@@ -69,7 +70,7 @@ const fn call(number: c_long, paths: &'static [PathArgument], links: Links, role
 
 use Links::{ByFlags, Follow, Keep};
 use PathArgument::{At, Plain};
-use Role::{Enter, Execute, Open, Other, Probe, Status};
+use Role::{Enter, Execute, MakeFolder, Open, Other, Probe, Status};
 
 const CALLS: &[(c_long, Shape)] = &[
     call(libc::SYS_openat, &[At(1)], Follow, Open(OpenFlags::In(2))),
@@ -82,7 +83,7 @@ const CALLS: &[(c_long, Shape)] = &[
     call(libc::SYS_faccessat2, &[At(1)], ByFlags(3), Probe),
     call(libc::SYS_readlinkat, &[At(1)], Keep, Other),
     call(libc::SYS_chdir, &[Plain(0)], Follow, Enter),
-    call(libc::SYS_mkdirat, &[At(1)], Keep, Other),
+    call(libc::SYS_mkdirat, &[At(1)], Keep, MakeFolder),
     call(libc::SYS_mknodat, &[At(1)], Keep, Other),
     call(libc::SYS_unlinkat, &[At(1)], Keep, Other),
     call(libc::SYS_renameat, &[At(1), At(3)], Keep, Other),
@@ -112,7 +113,7 @@ const OLD_CALLS: &[(c_long, Shape)] = &[
     call(libc::SYS_lstat, &[Plain(0)], Keep, Status(Layout::Stat, 1)),
     call(libc::SYS_access, &[Plain(0)], Follow, Probe),
     call(libc::SYS_readlink, &[Plain(0)], Keep, Other),
-    call(libc::SYS_mkdir, &[Plain(0)], Keep, Other),
+    call(libc::SYS_mkdir, &[Plain(0)], Keep, MakeFolder),
     call(libc::SYS_mknod, &[Plain(0)], Keep, Other),
     call(libc::SYS_rmdir, &[Plain(0)], Keep, Other),
     call(libc::SYS_unlink, &[Plain(0)], Keep, Other),
@@ -220,7 +221,7 @@ fn replace_if_missing(
     role: Role,
     open_flags: Option<i32>,
 ) -> Option<PathBuf> {
-    let creates = open_flags.is_some_and(|flags| flags & libc::O_CREAT != 0);
+    let creates = matches!(role, MakeFolder) || open_flags.is_some_and(|flags| flags & libc::O_CREAT != 0);
     let (path, file) = if creates { (path.parent()?, file.parent()?) } else { (path, file) };
     let is_missing = !file.starts_with("/proc") && world.tree.view.lacks(file);
     let replacement = if is_missing { fallback::find(world, thread, path) } else { None };
@@ -230,7 +231,7 @@ fn replace_if_missing(
     if matches!(role, Open(_)) && qt::is_plugin(path) && !program::is_emulated(thread) {
         qt::choose_panel(&world.kit);
     }
-    if matches!(role, Open(_) | Enter | Execute) {
+    if matches!(role, Open(_) | Enter | Execute | MakeFolder) {
         lock(&world.advice.missing).note_open(thread, path, file, !is_missing || replacement.is_some());
     }
     replacement
@@ -262,7 +263,7 @@ fn explain_missing(world: &World, thread: &Thread, path: &Path) {
 
 fn explain_stick(world: &World, path: &Path) {
     if path.starts_with(STICK) && world.tree.view.lacks(STICK.as_ref()) {
-        world.warn_once(format!("this machine has no {STICK}. Let a folder stand for it with --path {STICK}=FOLDER."));
+        world.warn_once(format!("this machine has no {STICK}. Let a folder stand for it with --path {STICK}=FOLDER, or with \"{STICK}\" = \"FOLDER\" under [paths] in achro.toml."));
     }
 }
 
@@ -274,6 +275,10 @@ fn emulate(world: &World, thread: &mut Thread, path: &Path, file: &Path) -> nix:
         None => world.tree.view.pin(file),
     };
     let Ok(file) = file else { return Ok(None) };
+    if file.is_file() && !program::is_executable(&file) {
+        let name = achro_devices::support::shown(path);
+        world.advice.add(format!("the program could not run {name}, which is not executable. Run `chmod +x` on it."));
+    }
     let emulator = program::emulator(&file).map_err(|problem| {
         world.warn_once(format!("{} {problem}", achro_devices::support::shown(path)));
         Errno::ENOEXEC

@@ -11,7 +11,7 @@ use nix::unistd::{AccessFlags, access};
 use super::arm::GUEST_BASE;
 use super::registers::ELF_MACHINE;
 use super::thread::Thread;
-use super::tree::{Place, Tree};
+use super::tree::Tree;
 use achro_devices::support::failure::{Failure, Result};
 use achro_devices::support::shown;
 
@@ -36,10 +36,7 @@ pub fn find(name: &OsStr, tree: &Tree) -> Result<PathBuf> {
         }
         None => return refuse("is not on the PATH. Check the name, or give the program's path."),
     };
-    let file = match tree.resolve(folder, &path, true, false) {
-        Place::Moved(file) => file,
-        _ => folder.join(&path),
-    };
+    let file = tree.locate(&path);
     let file = match tree.view.metadata(&file, true).and_then(|_| tree.view.pin(&file)) {
         Err(error) => return refuse(&format!("cannot be run: {error}. Check the path, and that it has been built.")),
         Ok(found) if !found.is_file() => return refuse("is not a file. Name the program itself."),
@@ -114,7 +111,7 @@ fn on_search_path(name: &OsStr) -> Option<PathBuf> {
         .find(|path| is_executable(path))
 }
 
-fn is_executable(path: &Path) -> bool {
+pub fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, AccessFlags::X_OK).is_ok()
 }
 

@@ -61,12 +61,12 @@ impl Tree {
         let mut view = View::default();
         if job.sandbox {
             sandbox::copy_project(job, built, &copy)?;
+            sandbox::copy_outside_paths(job, scratch.path())?;
             view = sandbox::prepare(job, &scratch, &copy)?;
         }
         let mapping =
             |board: &PathBuf, host, is_alias| Mapping { board: board.clone(), host: view.inside(host), is_alias };
-        let aliases =
-            job.shared.iter().chain([&job.project]).filter(|_| job.sandbox).map(|path| mapping(path, path, true));
+        let aliases = job.sandbox.then(|| mapping(&job.project, &job.project, true));
         let mut mappings: Vec<_> =
             job.paths.iter().map(|(board, host)| mapping(board, host, false)).chain(aliases).collect();
         mappings.sort_by_key(|mapping| std::cmp::Reverse(mapping.board.components().count()));
@@ -97,13 +97,11 @@ impl Tree {
         }
     }
 
-    /// Whether the program would find nothing at this absolute path.
-    pub fn lacks(&self, path: &Path) -> bool {
-        match self.resolve("/".as_ref(), path, true, false) {
-            Place::Host => self.view.lacks(path),
-            Place::Moved(file) => self.view.lacks(&file),
-            Place::Node(_) => false,
-            Place::Missing(_) => true,
+    /// Where the program's kernel finds a path that is given from the project's folder.
+    pub fn locate(&self, path: &Path) -> PathBuf {
+        match self.resolve(&self.project, path, true, false) {
+            Place::Moved(file) => file,
+            _ => self.project.join(path),
         }
     }
 

@@ -19,7 +19,6 @@ pub const MOST_LINKS: usize = 40;
 pub enum Access {
     Read,
     Write,
-    Device,
     /// No mount: only the folder that another one is a copy of.
     Original,
 }

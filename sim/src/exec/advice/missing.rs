@@ -102,7 +102,7 @@ impl Missing {
     pub fn explain_tool(world: &World, path: &Path) {
         let Some((name, package)) = TOOLS.iter().find(|(name, _)| path.ends_with(name)) else { return };
         let folders = std::env::var_os("PATH").unwrap_or_default();
-        if std::env::split_paths(&folders).all(|folder| world.tree.lacks(&world.tree.project.join(folder).join(name))) {
+        if std::env::split_paths(&folders).all(|folder| world.tree.view.lacks(&world.tree.locate(&folder.join(name)))) {
             world.warn_once(format!("the program runs {name}, which is not installed. Install the package {package}."));
         }
     }
@@ -141,14 +141,16 @@ impl Missing {
                 quoted(&shown(first))
             ));
         }
-        if !lost.is_empty() {
-            let remedy = match lost.iter().any(|path| path.is_absolute()) {
-                true => {
-                    " Put the kit's files in a folder, and name it with root = \"FOLDER\" in achro.toml or --root FOLDER."
-                }
-                false => "",
-            };
-            lines.push(format!("the program did not find {}.{remedy}", list(&lost)));
+        let (on_kit, in_project): (Vec<_>, Vec<_>) = lost.into_iter().partition(|path| path.is_absolute());
+        if !on_kit.is_empty() {
+            lines.push(format!(
+                "the program did not find {}. Put the kit's files in a folder, and name it with root = \"FOLDER\" in \
+                 achro.toml or --root FOLDER.",
+                list(&on_kit)
+            ));
+        }
+        if !in_project.is_empty() {
+            lines.push(format!("the program did not find {}. Add what it needs to the project.", list(&in_project)));
         }
         lines
     }

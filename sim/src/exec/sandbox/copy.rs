@@ -15,11 +15,46 @@ use crate::exec::{Job, scratch};
 const MOST_GIB: u64 = 2;
 const MOST_FILES: usize = 100_000;
 
-/// Copies the job's project, or a built copy of it, from `source` to the new folder `copy`. No link is followed.
+/// Copies the job's project, or a built copy of it, from `source` to the new folder `copy`.
 pub fn copy_project(job: &Job, source: &Path, copy: &Path) -> Result<()> {
-    let failed = |path: &Path, error: io::Error| {
-        Failure::usage(format!("{} cannot be copied into the sandbox: {error}.", shown(path)))
-    };
+    // `--root board` looks harmless, but the project's author has chosen where `board` leads.
+    let outside = super::outside_paths(job);
+    for link in copy_folder(job, source, copy)? {
+        let Ok(target) = link.canonicalize() else { continue };
+        if outside.values().any(|path| path.starts_with(&target)) {
+            return Err(Failure::usage(format!(
+                "{} is a link to {}, which is outside the project and which an option would show in the sandbox. \
+                 If you mean that, remove the link and give the full path.",
+                shown(&link),
+                shown(&target)
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Copies what `--root` and `--path` name outside the project.
+pub fn copy_outside_paths(job: &Job, scratch: &Path) -> Result<()> {
+    for (name, path) in super::outside_paths(job) {
+        let metadata = fs::metadata(path).map_err(|error| failed(path, error))?;
+        if metadata.is_dir() {
+            copy_folder(job, path, &scratch.join(name))?;
+        } else if metadata.is_file() {
+            copy_file(job, path, &metadata, &scratch.join(name)).map_err(|error| failed(path, error))?;
+        } else {
+            return Err(failed(path, io::Error::other("it is neither a file nor a folder")));
+        }
+    }
+    Ok(())
+}
+
+fn failed(path: &Path, error: io::Error) -> Failure {
+    Failure::usage(format!("{} cannot be copied into the sandbox: {error}.", shown(path)))
+}
+
+/// Follows no link, and gives those that it has met.
+fn copy_folder(job: &Job, source: &Path, copy: &Path) -> Result<Vec<PathBuf>> {
+    let mut links = Vec::new();
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
     let is_left_out = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -27,7 +62,7 @@ pub fn copy_project(job: &Job, source: &Path, copy: &Path) -> Result<()> {
         name == ".git"
             || name.starts_with(scratch::PREFIX)
             || path == copy
-            || job.hidden.iter().chain(&job.shared).chain(&home).any(|hidden| hidden == path)
+            || job.hidden.iter().chain(&home).any(|hidden| hidden == path)
     };
     let (mut folders, mut files, mut bytes) = (vec![(source.to_owned(), copy.to_owned())], 0, 0_u64);
     while let Some((from, to)) = folders.pop() {
@@ -43,17 +78,18 @@ pub fn copy_project(job: &Job, source: &Path, copy: &Path) -> Result<()> {
             if files > MOST_FILES || bytes > MOST_GIB << 30 {
                 return Err(Failure::usage(format!(
                     "{} has over {MOST_GIB} GiB or {MOST_FILES} files, which is too much to copy into the sandbox. \
-                     Put the project in a folder of its own.",
-                    shown(&job.project)
+                     Put what the program needs in a folder of its own.",
+                    shown(source)
                 )));
             } else if metadata.is_dir() {
                 folders.push((path, new_path));
             } else {
                 copy_file(job, &path, &metadata, &new_path).map_err(|error| failed(&path, error))?;
+                links.extend(metadata.is_symlink().then_some(path));
             }
         }
     }
-    Ok(())
+    Ok(links)
 }
 
 /// Sockets and devices are left out.

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use achro_devices::support::failure::{Failure, Result};
 use achro_devices::support::shown;
 pub use bubblewrap::check;
-pub use copy::copy_project;
+pub use copy::{copy_outside_paths, copy_project};
 pub use handover::Handover;
 
 use super::scratch::{Scratch, cannot_write};
@@ -49,25 +49,23 @@ const VARIABLES: [&str; 5] = ["LANG", "LC_ALL", "LC_CTYPE", "TERM", "TZ"];
 pub const DEVICES: [&str; 13] =
     ["fd", "full", "null", "ptmx", "pts", "random", "shm", "stderr", "stdin", "stdout", "tty", "urandom", "zero"];
 
-/// Refuses a job that names what the sandbox would not show.
+/// Refuses a job that would show the program far more than its own files.
 pub fn check_job(job: &Job) -> Result<()> {
-    let is_home =
-        std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home == job.project);
-    if is_home || job.project.parent().is_none() {
-        return Err(Failure::usage(format!(
-            "--sandbox would show the program all of {}. Put the project in a folder of its own, and run achro there.",
-            shown(&job.project)
-        )));
-    }
-    let is_shown = |path: &Path| job.shared.iter().chain([&job.project]).any(|folder| path.starts_with(folder));
-    match job.paths.iter().map(|(_, host)| host).chain(&job.root).find(|path| !is_shown(path)) {
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    let is_too_wide = |path: &&Path| path.parent().is_none() || home.as_deref() == Some(path);
+    match [&*job.project].into_iter().chain(outside_paths(job).into_values()).find(is_too_wide) {
         Some(path) => Err(Failure::usage(format!(
-            "{} is outside the project's folder {}, and --sandbox shows nothing else. Copy it into the project.",
-            shown(path),
-            shown(&job.project)
+            "--sandbox would show the program all of {}. Put what it needs in a folder of its own.",
+            shown(path)
         ))),
         None => check(),
     }
+}
+
+/// What the user's options name outside the project, each by the name of its copy in the temporary folder.
+fn outside_paths(job: &Job) -> BTreeMap<String, &Path> {
+    let paths = job.paths.iter().map(|(_, host)| host).chain(&job.root).filter(|path| !path.starts_with(&job.project));
+    paths.enumerate().map(|(index, path)| (format!("given-{index}"), &**path)).collect()
 }
 
 /// Lays out a sandbox in `scratch`. `copy` is the folder that stands for the project.
@@ -107,24 +105,15 @@ fn mounts(job: &Job, scratch: &Path, copy: &Path) -> io::Result<Vec<Mount>> {
     }
 
     let inside = Path::new(SCRATCH);
+    let mut given: Vec<_> = outside_paths(job).into_iter().filter(|(name, _)| scratch.join(name).exists()).collect();
+    given.sort_by_key(|&(_, path)| path);
+    mounts.extend(given.iter().map(|(name, path)| mount(&inside.join(name), path, Access::Original)));
     mounts.push(mount(PROJECT.as_ref(), &job.project, Access::Original));
     mounts.push(mount(inside, scratch, Access::Read));
+    mounts.extend(given.iter().map(|(name, _)| mount(&inside.join(name), &scratch.join(name), Access::Write)));
     mounts.push(mount(PROJECT.as_ref(), copy, Access::Write));
     mounts.push(mount("/dev/shm".as_ref(), &scratch.join("shm"), Access::Write));
     mounts.extend(["kit", "root"].map(|name| mount(&inside.join(name), &scratch.join(name), Access::Write)));
-    for (index, path) in job.shared.iter().enumerate() {
-        let name = format!("shared-{index}");
-        if path.is_dir() {
-            fs::create_dir(scratch.join(&name))?
-        } else {
-            fs::write(scratch.join(&name), "")?
-        }
-        mounts.push(mount(
-            &inside.join(name),
-            path,
-            if path.starts_with("/dev") { Access::Device } else { Access::Read },
-        ));
-    }
     Ok(mounts)
 }
 
@@ -189,7 +178,6 @@ pub fn wrap(
         let option = match access {
             Access::Read => "--ro-bind",
             Access::Write => "--bind",
-            Access::Device => "--dev-bind",
             Access::Original => continue,
         };
         words.extend([option.into(), host.into(), inside.into()]);
