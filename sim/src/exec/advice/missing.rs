@@ -27,7 +27,7 @@ const TOOLS: [(&str, &str); 7] = [
     ("killall", "psmisc"),
 ];
 /// Libraries look for many optional files in these.
-const SYSTEM_PREFIXES: [&str; 17] = [
+const SYSTEM_PREFIXES: [&str; 18] = [
     "/bin/",
     "/dev/dri",
     "/dev/log",
@@ -40,6 +40,7 @@ const SYSTEM_PREFIXES: [&str; 17] = [
     "/proc/",
     "/run/",
     "/sbin/",
+    "/sys/achro/",
     "/sys/devices/system/",
     "/sys/fs/",
     "/sys/kernel/mm/",
