@@ -29,6 +29,10 @@ pub struct Args {
     #[arg(long = "in", alias = "folder", hide = true, value_parser = parse_folder)]
     folder: Option<PathBuf>,
 
+    /// For `achro test --sandbox`: though --in is given, the project file is somebody else's
+    #[arg(long, hide = true)]
+    confine: bool,
+
     /// For `achro test`: the time limit in seconds, which brings the other limits with it
     #[arg(long, hide = true)]
     limits: Option<u32>,
@@ -153,7 +157,7 @@ fn start(args: &Args, options: &Options, project: &Project) -> Result<()> {
 
     let setup = &args.setup;
     // With --in, the project file is the instructor's own.
-    let is_confined = args.sandbox && args.folder.is_none();
+    let is_confined = args.sandbox && (args.folder.is_none() || args.confine);
     let new_kit = || setup.kit(options, project, is_confined);
     let kit = new_kit()?;
     let here = std::env::current_dir()

@@ -89,6 +89,9 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     if !project.file.as_os_str().is_empty() {
         exec_options.push(["--config".as_ref(), project.file.as_os_str()].join("=".as_ref()));
     }
+    if is_confined {
+        exec_options.push("--confine".into());
+    }
     let request = Request {
         scripts,
         folders: args.each.clone(),
