@@ -159,6 +159,9 @@ await scenario("a second tab sees the first, whose switch goes up as it closes",
 await scenario("a reload brings back the screen, the log and the choices", "gec6818", MINES, async ({ page, acted }) => {
   await clickScreen(page, 300, 240);
   await acted(2);
+  // The game's clock would change the screen sooner than a busy machine can compare it.
+  await button(page, /^Pause/).click();
+  await status(page, "Paused");
   await page.reload();
   await page.locator("#log").getByText("BTN_TOUCH=1").waitFor();
   await until(() => showsTheScreen(page));
