@@ -195,7 +195,6 @@ fn start(args: &Args, options: &Options, project: &Project) -> Result<()> {
         sandbox: args.sandbox,
         hidden: args.hide.iter().filter_map(|path| path.canonicalize().ok()).collect(),
         time_limit: args.limits.map(|seconds| std::time::Duration::from_secs(seconds.into())),
-        ..Job::default()
     };
     match &args.build_only {
         Some(copy) => build_only(&job, copy),
