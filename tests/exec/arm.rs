@@ -12,6 +12,7 @@ fn static_and_dynamic_programs_run_as_on_the_kits() {
         bench.threads_see_every_press();
         bench.descriptors_behave();
         bench.the_screen_behaves();
+        bench.a_write_for_each_pixel_draws_and_is_counted(&[]);
         bench.touch_behaves(16);
         bench.the_examples_pass_their_scripts();
     }

@@ -55,6 +55,18 @@ fn the_screen_is_mapped_written_and_flipped() {
 }
 
 #[test]
+fn a_write_for_each_pixel_draws_and_is_counted() {
+    bench().a_write_for_each_pixel_draws_and_is_counted(&[]);
+}
+
+#[test]
+fn other_output_is_not_counted_as_the_screens() {
+    let commands = "exec 5> /dev/fb0; head -c 5000 /dev/zero >&5; echo some text > file; echo ready; read go";
+    let output = shell("gec6818", commands, "expect output \"ready\"\nwait 20\nprint traffic").ok();
+    assert!(output.contains(r#""fb0":{"read":0,"written":5000}"#), "{output}");
+}
+
+#[test]
 fn ioctls_reach_devices_and_other_files_and_splice_loses_nothing() {
     bench().compile("tests/programs/ioctls.c").run("gec6818", &["./ioctls"], "expect exit 0").ok();
 }

@@ -82,6 +82,13 @@ impl Bench {
         assert_eq!([&bytes[..3], &bytes[line..][..3]], [[0, 255, 0], [0, 0, 255]]);
     }
 
+    pub fn a_write_for_each_pixel_draws_and_is_counted(&self, options: &[&str]) {
+        let script = "expect exit 0\nexpect pixel 799 479 ff0000\nexpect pixel 5 2 00ff00\nprint traffic";
+        let output = self.compile("tests/programs/pixels.c").run("gec6818", &[options, &["./pixels"]].concat(), script);
+        let traffic: serde_json::Value = serde_json::from_str(&output.ok()).unwrap();
+        assert_eq!(traffic["fb0"], serde_json::json!({ "read": 4, "written": 800 * 480 * 4 + 3200 + 3 * 4 }));
+    }
+
     pub fn touch_behaves(&self, event_length: usize) {
         let script = "expect output \"events\"\ntap 100 9\nexpect output \"read\"\ntap 100 9\ntap 400 9\ntap 0 9\n\
                       expect output \"epoll\"\nfail touch\nexpect exit 0";

@@ -33,6 +33,12 @@ fn what_the_sandbox_cannot_do_is_refused_with_the_remedy() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
+fn a_write_for_each_pixel_draws_and_is_counted() {
+    crate::bench().a_write_for_each_pixel_draws_and_is_counted(SANDBOX);
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
 fn nothing_of_the_users_is_seen_or_changed() {
     for project in Project::for_each_user() {
         let secret = project.beside("home/secret");

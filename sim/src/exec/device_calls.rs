@@ -8,10 +8,13 @@ use achro_devices::mock::driver::Argument;
 use nix::errno::Errno;
 
 use super::files::{OpenFile, errno, shared_path};
+use super::memory_file::MemoryFile;
+use super::short_writes::ShortWrites;
 use super::status::{self, Layout};
 use super::thread::{Afterwards, Reply, Thread};
 use super::transfer::{self, Direction, Shape};
-use super::{World, filter, lock};
+use super::watch::{self, Picked};
+use super::{World, lock};
 
 /// The kernel answers these for any file: FIONBIO, FIONCLEX, FIOCLEX and FIOASYNC.
 const GENERIC_REQUESTS: [u32; 4] = [0x5421, 0x5450, 0x5451, 0x5452];
@@ -65,6 +68,12 @@ impl Operation {
     }
 }
 
+/// Makes the calls above come to achro for a new descriptor, and returns it to the program.
+fn give(thread: &mut Thread, fd: u64, picked: Picked) -> nix::Result<Reply> {
+    let calls = CALLS.iter().map(|&(number, operation)| (number, operation.descriptor()));
+    watch::descriptor(thread, fd, calls, picked).map(|()| Reply::Return(fd as i64))
+}
+
 pub fn open(world: &World, thread: &mut Thread, path: &str, flags: i32) -> nix::Result<Reply> {
     const EXCLUSIVE: i32 = libc::O_CREAT | libc::O_EXCL;
     if flags & libc::O_DIRECTORY != 0 {
@@ -84,11 +93,23 @@ pub fn open(world: &World, thread: &mut Thread, path: &str, flags: i32) -> nix::
         let kept = flags & (libc::O_CLOEXEC | libc::O_NONBLOCK);
         return open_ours(world, thread, &*file, access | kept | libc::O_NOCTTY).map(|fd| Reply::Return(fd as i64));
     }
-    let (file, other_end) = OpenFile::new(raw, access)?;
+    if let Some(memory) = raw.plain_memory().filter(|_| access != libc::O_RDONLY) {
+        // A device ignores O_APPEND and O_TRUNC.
+        let kept = flags & (libc::O_CLOEXEC | libc::O_NONBLOCK);
+        let fd = open_ours(world, thread, memory.file().map_err(errno)?, access | kept)?;
+        let fd = watch::move_to_fast_number(thread, fd, flags & libc::O_CLOEXEC != 0)?;
+        let memory_file = MemoryFile::new(memory, thread, fd, files.next_number())?;
+        files.add(OpenFile::on_memory(raw, access, memory_file))?;
+        if let Some(short_writes) = &mut files.short_writes {
+            short_writes.follow(thread.process());
+        }
+        return give(thread, fd, Picked::AllButShortWrites);
+    }
+    let (file, other_end) = OpenFile::on_pipe(raw, access)?;
     let fd =
         open_ours(world, thread, &other_end, access | flags & (libc::O_CLOEXEC | libc::O_NONBLOCK | libc::O_APPEND))?;
     files.add(file)?;
-    watch(thread, fd)
+    give(thread, fd, Picked::All)
 }
 
 /// Has the thread open one of achro's own files.
@@ -100,26 +121,43 @@ fn open_ours(world: &World, thread: &mut Thread, file: &impl std::os::fd::AsRawF
     thread.run(libc::SYS_openat, &[libc::AT_FDCWD as u64, path, flags as u64])
 }
 
-/// Makes sure that calls on a new descriptor come to achro, and returns it to the program.
-fn watch(thread: &mut Thread, fd: u64) -> nix::Result<Reply> {
-    // A harmless call shows whether this process has a filter for that number already.
-    let _ = thread.run(libc::SYS_fcntl, &[fd, libc::F_GETFD as u64]);
-    let calls = CALLS.iter().map(|&(number, operation)| (number, operation.descriptor()));
-    if !thread.was_picked && thread.add_filter(&filter::for_descriptor(fd as u32, calls)).is_err() {
-        return thread.run(libc::SYS_close, &[fd]).and(Err(Errno::ENOMEM));
-    }
-    Ok(Reply::Return(fd as i64))
-}
-
 pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
     let (call, mut files) = (thread.call, lock(&world.files));
-    let link = |index| thread.proc(format_args!("fd/{}", call.int(index)));
     let Some(&(_, operation)) = CALLS.iter().find(|&&(number, _)| number == call.number) else {
+        if [libc::SYS_close, libc::SYS_exit_group].contains(&call.number) {
+            files.count_short_writes();
+        }
         let descriptors = PIPE_CALLS.iter().find(|&&(number, _)| number == call.number).map_or(&[][..], |call| call.1);
-        let on_device = descriptors.iter().any(|&index| files.find(&link(index)).is_some());
+        let on_device = descriptors.iter().any(|&index| files.find(thread, call.int(index)).is_some());
         return if on_device { Err(Errno::EINVAL) } else { Ok(Reply::Pass) };
     };
-    let Some(file) = files.find(&link(operation.descriptor())) else { return Ok(Reply::Pass) };
+    let fd = call.int(operation.descriptor());
+    if matches!(operation, Operation::Transfer(Direction::Write, _))
+        && files.short_writes.as_ref().is_some_and(ShortWrites::is_modified)
+    {
+        // achro's own write to the memory will hide that it has changed.
+        files.count_short_writes();
+    }
+    let Some(file) = files.find(thread, fd) else { return Ok(Reply::Pass) };
+    if !file.is_memory() {
+        return operate(world, thread, file, operation);
+    }
+    let position = file.raw.position();
+    let reply = operate(world, thread, file, operation)?;
+    // The kernel keeps the position of a memory file.
+    if file.raw.position() != position {
+        thread.run(libc::SYS_lseek, &[fd as u64, file.raw.position() as u64, libc::SEEK_SET as u64])?;
+    }
+    match (operation, &mut files.short_writes) {
+        (Operation::Map, Some(short_writes)) => short_writes.ignore(thread.process()),
+        (Operation::Transfer(Direction::Write, _), Some(short_writes)) => short_writes.clear_modified(),
+        _ => {}
+    }
+    Ok(reply)
+}
+
+fn operate(world: &World, thread: &mut Thread, file: &mut OpenFile, operation: Operation) -> nix::Result<Reply> {
+    let call = thread.call;
     match operation {
         Operation::Transfer(direction, shape) => transfer::answer(thread, file, direction, shape),
         Operation::Seek => seek(file, call.arguments[1] as i64, call.int(2)),
@@ -133,7 +171,9 @@ pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
         Operation::Map => map(world, thread, file),
         Operation::Fcntl if ![libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&call.int(1)) => Ok(Reply::Pass),
         Operation::Fcntl | Operation::Duplicate => {
-            thread.run(call.number, &call.arguments).and_then(|fd| watch(thread, fd))
+            let copy = thread.run(call.number, &call.arguments)?;
+            let picked = if file.is_memory() { Picked::AllButShortWrites } else { Picked::All };
+            give(thread, copy, picked)
         }
     }
 }
@@ -184,7 +224,7 @@ impl Argument for Remote<'_, '_> {
 
 /// `Pass` if it is not for a device to answer.
 pub fn ioctl(world: &World, thread: &mut Thread, ioctl: &Ioctl) -> nix::Result<Reply> {
-    match lock(&world.files).find(&thread.proc(format_args!("fd/{}", ioctl.fd))) {
+    match lock(&world.files).find(thread, ioctl.fd) {
         Some(file) => control(thread, file, ioctl),
         None => Ok(Reply::Pass),
     }

@@ -11,7 +11,7 @@ use libc::seccomp_data;
 use super::registers::ARCHITECTURE;
 
 /// The kernel limits the filters' total size, so one filter serves every descriptor from here on.
-const HIGH_DESCRIPTORS: u32 = 32;
+pub const HIGH_DESCRIPTORS: u32 = 32;
 
 /// `struct sock_filter`.
 #[derive(Clone, Copy)]
@@ -96,11 +96,10 @@ pub fn for_calls(numbers: impl Iterator<Item = c_long>) -> impl Iterator<Item = 
     numbers.flat_map(|number| rule(number, &[]))
 }
 
-/// Each call comes with the index of its argument that is the descriptor.
-pub fn for_descriptor(fd: u32, calls: impl Iterator<Item = (c_long, usize)>) -> Vec<Instruction> {
-    let matches = |index| match fd {
+/// Holds if the argument with this index is the descriptor `fd`, or if both are high ones.
+pub fn is_descriptor(index: usize, fd: u32) -> Condition {
+    match fd {
         HIGH_DESCRIPTORS.. => Condition::IsAtLeast(index, HIGH_DESCRIPTORS),
         _ => Condition::Is(index, fd),
-    };
-    of_rules(calls.flat_map(|(number, index)| rule(number, &[matches(index)])))
+    }
 }

@@ -160,7 +160,8 @@ pub fn answer(world: &World, thread: &mut Thread, shape: Shape) -> nix::Result<R
             (Some(folder), _) => world.tree.resolve(folder, &path, follow, open_flags.is_some()),
             // This is how the C library makes `fstat`.
             (None, Status(..)) if path.as_os_str().is_empty() => {
-                lock(&world.files).find(&folder_link).map_or(Place::Host, |file| Place::Node(file.raw.node().clone()))
+                let node = lock(&world.files).find(thread, call.int(0)).map(|file| file.raw.node().clone());
+                node.filter(|_| matches!(argument, At(_))).map_or(Place::Host, Place::Node)
             }
             _ => Place::Host,
         };

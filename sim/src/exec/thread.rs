@@ -13,6 +13,7 @@ use nix::unistd::Pid;
 
 use super::filter::Instruction;
 use super::kernel::{self, Event};
+use super::process_status::ProcessStatus;
 use super::registers::{Call, Registers};
 
 pub const PAGE: u64 = 4096;
@@ -86,6 +87,11 @@ impl<'a> Thread<'a> {
 
     pub fn registers(&self) -> &Registers {
         &self.registers
+    }
+
+    /// The process that it belongs to.
+    pub fn process(&self) -> Pid {
+        ProcessStatus::of(self.id).map_or(self.id, |status| status.process())
     }
 
     /// One of its files in `/proc`.

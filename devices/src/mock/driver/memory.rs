@@ -6,6 +6,7 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use nix::fcntl::{FcntlArg, SealFlag, fcntl};
 use nix::sys::memfd::{MFdFlags, memfd_create};
 
 use crate::lock;
@@ -52,14 +53,15 @@ impl SharedMemory {
         }
     }
 
-    /// The memory as a file that another process can map.
+    /// The memory as a file that another process can map or write. Its length cannot change.
     pub fn file(&self) -> io::Result<&File> {
         let mut contents = lock(&self.0.bytes);
         if let Some(file) = self.0.file.get() {
             return Ok(file);
         }
-        let file = File::from(memfd_create("achro", MFdFlags::MFD_CLOEXEC)?);
+        let file = File::from(memfd_create("achro", MFdFlags::MFD_CLOEXEC | MFdFlags::MFD_ALLOW_SEALING)?);
         file.write_all_at(&contents, 0)?;
+        fcntl(&file, FcntlArg::F_ADD_SEALS(SealFlag::F_SEAL_GROW | SealFlag::F_SEAL_SHRINK | SealFlag::F_SEAL_SEAL))?;
         *contents = Vec::new();
         Ok(self.0.file.get_or_init(|| file))
     }

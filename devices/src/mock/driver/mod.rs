@@ -96,6 +96,12 @@ pub trait Driver: Any + Send {
         None
     }
 
+    /// Memory that `write` fills just as it would a plain file. Under `exec`, short writes go straight there, and do not
+    /// come to the driver. One device of a kit can have it.
+    fn plain_memory(&self) -> Option<SharedMemory> {
+        None
+    }
+
     /// The last descriptor of a file is closed.
     fn close(&mut self, file: &File, context: &mut Context) {}
 

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Argument, Mapping, Node};
+use super::{Argument, Mapping, Node, SharedMemory};
 use crate::backend::{Access, Fd};
 use crate::mock::MockKit;
 
@@ -48,6 +48,21 @@ impl RawFile {
         let mut kernel = self.kit.kernel();
         let slot = kernel.open_file(self.fd).ok()?.slot;
         kernel.slots[slot].driver.host_file()
+    }
+
+    /// See [`Driver::plain_memory`](super::Driver::plain_memory).
+    pub fn plain_memory(&self) -> Option<SharedMemory> {
+        let mut kernel = self.kit.kernel();
+        let slot = kernel.open_file(self.fd).ok()?.slot;
+        kernel.slots[slot].driver.plain_memory()
+    }
+
+    /// Adds bytes that went straight to that memory to the device's traffic.
+    pub fn count_written(&self, bytes: u64) {
+        let mut kernel = self.kit.kernel();
+        if let Ok(slot) = kernel.open_file(self.fd).map(|open| open.slot) {
+            kernel.slots[slot].traffic.written += bytes;
+        }
     }
 
     /// As `read`.

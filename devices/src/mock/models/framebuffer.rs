@@ -160,6 +160,10 @@ impl Driver for Framebuffer {
         vec![Node { length: Some(0), ..Node::character(crate::screen::PATH, MAJOR, 0) }]
     }
 
+    fn plain_memory(&self) -> Option<SharedMemory> {
+        Some(self.memory.clone())
+    }
+
     fn read(&mut self, file: &mut File, bytes: &mut [u8], _: &mut Context) -> io::Result<usize> {
         let range = file.advance(bytes.len(), self.length);
         self.memory.read(range.start, &mut bytes[..range.len()]);
