@@ -14,10 +14,10 @@ use achro_devices::support::failure;
 #[doc(hidden)]
 pub use cli::run;
 
-/// What the benchmarks reach into. Not an interface: it changes without notice.
+/// What the benchmarks and `scripts/package` reach into. Not an interface: it changes without notice.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::{games::mines, random::Random};
+    pub use crate::{cli::command_line, games::mines, random::Random};
     pub mod breakout {
         pub use crate::games::breakout::rules::{Gravity, Phase, Rules, Variant};
         pub use crate::games::breakout::{autopilot::play, map::Map};

@@ -27,6 +27,7 @@ pub mod exec;
 mod front_end;
 mod harness;
 mod history;
+mod home;
 mod in_process;
 mod live;
 mod options;

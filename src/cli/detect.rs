@@ -1,8 +1,9 @@
 //! `achro detect`: the board, each device's state, and how to fix what is missing.
 
-use achro_devices::{Detail, Diagnosis, ErrorKind};
+use achro_devices::{BoardKind, Detail, Diagnosis, ErrorKind};
 use serde_json::{Map, Value, json};
 
+use super::optional_programs;
 use crate::failure::{Result, say};
 use crate::session::{self, Options, Purpose};
 use crate::text::printable;
@@ -18,6 +19,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     session::run(options, Purpose::Inspection, |session| {
         let (board, kernel) = (session.board(), session.backend.kernel_release());
         let devices = board.as_ref().map(|board| board.diagnose()).unwrap_or_default();
+        let is_kit = board.as_ref().is_ok_and(|board| board.kind() != BoardKind::Framebuffer);
         if args.json {
             say(json!({
                 "version": env!("CARGO_PKG_VERSION"),
@@ -27,8 +29,12 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
                 "board": board.as_ref().ok().map(|board| board.kind().name()),
                 "problem": board.as_ref().err().map(|failure| failure.message.clone()),
                 "devices": Value::Array(devices.iter().map(to_json).collect()),
+                "missing_programs": if is_kit { None } else { optional_programs::missing_names() },
             }))?;
             return board.map(drop);
+        }
+        if !is_kit {
+            optional_programs::report()?;
         }
         say(format!("{} on Linux {}", board?.kind(), printable(&kernel)))?;
         let width = devices.iter().map(|found| state(found).len()).max().unwrap_or(0);

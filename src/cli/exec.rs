@@ -81,7 +81,7 @@ pub struct Setup {
     #[arg(long, value_name = "TIME", value_parser = achro_devices::support::parse_time)]
     pub clock: Option<i64>,
 
-    /// Only warn of a call that would corrupt a stock kit's kernel, and pass on the program's status
+    /// Only warn of a call that would corrupt a stock kit's kernel, and give the push switches 13 bytes
     #[arg(long)]
     pub lenient: bool,
 }

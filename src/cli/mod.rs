@@ -19,6 +19,7 @@ mod field_options;
 mod io;
 mod mines;
 mod mines_prompt;
+mod optional_programs;
 mod play;
 mod saves;
 mod scores;
@@ -56,7 +57,7 @@ enum Command {
     Deal(deal::Args),
     /// Answer minesweeper positions from standard input: one a line, or .mine files
     Solve(solve::Args),
-    /// Show the board, each device's state, and how to mend what is missing
+    /// Show the board, each device's state, and how to fix what is missing
     Detect(detect::Args),
     /// Load the Achro-EM's modules in order and make its nodes
     Setup(setup::Args),
@@ -87,11 +88,15 @@ pub fn run() -> ExitCode {
     }
 }
 
+/// The description of every command and option.
+pub fn command_line() -> clap::Command {
+    Cli::command().mut_subcommands(|command| command.arg_required_else_help(false))
+}
+
 fn parse() -> Result<Cli> {
-    let program = || Cli::command().mut_subcommands(|command| command.arg_required_else_help(false));
-    match program().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
+    match command_line().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => Ok(cli),
-        Err(error) if error.use_stderr() => Err(wrong_call::explain(error, &program())),
+        Err(error) if error.use_stderr() => Err(wrong_call::explain(error, &command_line())),
         Err(help_or_version) => help_or_version.exit(),
     }
 }

@@ -33,3 +33,29 @@ fn setup_leaves_a_working_kit_alone() {
     assert!(scripted("gec6818", &["setup"], "").ok().contains("needs no set-up"));
     scripted("achro-em", &["setup", "--modules", "Cargo.toml"], "").fails(2, "Cargo.toml is not a folder");
 }
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn on_a_desktop_it_names_the_missing_programs_and_one_command_for_them() {
+    use std::os::unix::fs::symlink;
+
+    let folder = tempfile::tempdir().unwrap();
+    let install = |names: &str| names.split(' ').for_each(|name| symlink("/bin/sh", folder.path().join(name)).unwrap());
+    let detect = |options: &[&str]| {
+        Finished::from(achro(&["detect"]).args(options).env("PATH", folder.path()).output().unwrap()).stdout
+    };
+    install(
+        "gcc make qemu-arm-static arm-linux-gnueabi-gcc arm-linux-gnueabihf-gcc gdb-multiarch madplay mplayer killall",
+    );
+    let listing = detect(&[]);
+    assert!(
+        listing.contains("\n  bwrap  --sandbox") && listing.contains(" apt install bubblewrap alsa-utils\n"),
+        "{listing}"
+    );
+    let report: Value = serde_json::from_str(&detect(&["--json"])).unwrap();
+    assert_eq!(report["missing_programs"], json!(["bwrap", "aplay"]));
+    assert!(!detect(&["--mock", "gec6818"]).contains("optional"));
+
+    install("bwrap aplay");
+    assert!(detect(&[]).starts_with("Every optional program"));
+}

@@ -104,7 +104,7 @@ fn sysroot(loader: &Path) -> Result<PathBuf, String> {
     })
 }
 
-fn on_search_path(name: &OsStr) -> Option<PathBuf> {
+pub fn on_search_path(name: &OsStr) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
     std::env::split_paths(&folders)
         .map(|folder| Path::new(".").join(folder).join(name))

@@ -2,6 +2,8 @@
 
 mod device;
 #[cfg(test)]
+mod fuzz_tests;
+#[cfg(test)]
 mod node_tests;
 #[cfg(test)]
 mod tests;
@@ -18,6 +20,7 @@ use value::{Checked, Lines, Value};
 
 use crate::drivers::described::{self, Device, Problem};
 use crate::drivers::{self, Attachment, Equipment};
+use crate::home::home_folder;
 
 pub const FILE_NAME: &str = "achro.toml";
 const LONGEST: usize = 256 * 1024;
@@ -222,7 +225,7 @@ fn is_yet_to_make(path: &Path) -> bool {
 
 /// Neither TOML nor a shell in the middle of a word expands a tilde.
 pub fn expand_home(path: &Path) -> PathBuf {
-    let home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    let home = path.strip_prefix("~").ok().zip(home_folder());
     home.map_or_else(|| path.into(), |(rest, home)| home.join(rest))
 }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use nix::fcntl::OFlag;
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::pty::{PtyMaster, grantpt, posix_openpt, ptsname_r, unlockpt};
-use nix::sys::termios::{self, BaudRate, ControlFlags, FlushArg, SetArg};
+use nix::sys::termios::{self, ControlFlags, FlushArg, SetArg};
 
 /// A handle by which a terminal can be opened. It does not itself count as open.
 pub fn handle(path: &Path) -> io::Result<Arc<File>> {
@@ -38,8 +38,10 @@ impl Line {
         let end = line.programs_end()?;
         let mut settings = termios::tcgetattr(&end)?;
         termios::cfmakeraw(&mut settings);
-        termios::cfsetspeed(&mut settings, BaudRate::B9600)?;
-        settings.control_flags |= ControlFlags::CLOCAL | ControlFlags::CREAD;
+        // The libc crate ties `cfsetspeed` to a symbol version, with which a static program does not link.
+        settings.control_flags -= ControlFlags::CBAUD;
+        settings.control_flags |=
+            ControlFlags::from_bits_retain(libc::B9600) | ControlFlags::CLOCAL | ControlFlags::CREAD;
         termios::tcsetattr(&end, SetArg::TCSANOW, &settings)?;
         Ok(line)
     }

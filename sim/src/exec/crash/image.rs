@@ -99,3 +99,33 @@ impl Image {
         Some(format!("{}:{}", location.file?.rsplit('/').next()?, location.line?))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+    use std::sync::LazyLock;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// An object file is all tables, so every change hits one.
+    static COMPILED: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.c"), "int peek(int *at) { return *at; }\n").unwrap();
+        assert!(Command::new("cc").args(["-g", "-c", "a.c"]).current_dir(&folder).status().unwrap().success());
+        fs::read(folder.path().join("a.o")).unwrap()
+    });
+
+    proptest! {
+        #[test]
+        fn a_damaged_file_is_described_without_a_panic(
+            changes in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![0..4_u8, Just(255), any::<u8>()]), 0..8),
+        ) {
+            let mut bytes = COMPILED.clone();
+            changes.iter().for_each(|(at, value)| *at.get_mut(&mut bytes) = *value);
+            let place = Image { path: "/home/a".into(), bytes, bias: 0 }.describe(1).to_string();
+            prop_assert!(!changes.is_empty() || place.starts_with("peek at "), "{place}");
+        }
+    }
+}

@@ -11,6 +11,7 @@ use nix::sys::stat::Mode;
 
 use crate::exec::view::rebase;
 use crate::exec::{Job, scratch};
+use crate::home::home_folder;
 
 const MOST_GIB: u64 = 2;
 const MOST_FILES: usize = 100_000;
@@ -55,7 +56,7 @@ fn failed(path: &Path, error: io::Error) -> Failure {
 /// Follows no link, and gives those that it has met.
 fn copy_folder(job: &Job, source: &Path, copy: &Path) -> Result<Vec<PathBuf>> {
     let mut links = Vec::new();
-    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    let home = home_folder().and_then(|home| home.canonicalize().ok());
     let is_left_out = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         // A repository's settings may hold a password.

@@ -23,6 +23,7 @@ pub use handover::Handover;
 use super::scratch::{Scratch, cannot_write};
 use super::view::{Access, Mount, View};
 use super::{Job, kernel};
+use crate::home::home_folder;
 
 /// Where the run's temporary folder is inside, and the project.
 const SCRATCH: &str = "/achro";
@@ -51,7 +52,7 @@ pub const DEVICES: [&str; 13] =
 
 /// Refuses a job that would show the program far more than its own files.
 pub fn check_job(job: &Job) -> Result<()> {
-    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    let home = home_folder().and_then(|home| home.canonicalize().ok());
     let is_too_wide = |path: &&Path| path.parent().is_none() || home.as_deref() == Some(path);
     match [&*job.project].into_iter().chain(outside_paths(job).into_values()).find(is_too_wide) {
         Some(path) => Err(Failure::usage(format!(
@@ -94,7 +95,7 @@ fn mounts(job: &Job, scratch: &Path, copy: &Path) -> io::Result<Vec<Mount>> {
         mounts.extend(path.canonicalize().ok().map(|host| mount(&path, &host, Access::Read)));
     }
     // In a container, the user's own files are often in /usr/src.
-    let own = [std::env::home_dir(), Some(std::env::temp_dir()), Some(job.project.clone())].into_iter().flatten();
+    let own = [home_folder(), Some(std::env::temp_dir()), Some(job.project.clone())].into_iter().flatten();
     let mut hidden: Vec<_> =
         own.chain(job.hidden.iter().cloned()).filter_map(|path| path.canonicalize().ok()).collect();
     hidden.retain(|path| system.iter().any(|folder| path.starts_with(folder) && path != folder));
