@@ -47,7 +47,7 @@ export async function startKit(kit, args, port = 0) {
     child.kill(name);
     return exited;
   };
-  return { url, exited, interrupt: () => signal("SIGINT"), kill: () => signal("SIGKILL") };
+  return { url, pid: child.pid, exited, interrupt: () => signal("SIGINT"), kill: () => signal("SIGKILL") };
 }
 
 /** Runs a script to its end, and throws if it fails. */
