@@ -43,7 +43,7 @@ simulator() {
 # watch_film SECONDS: every part of the film's picture moves, so that the whole screen is sent each time.
 watch_film() {
 	local film=$work/film.avi
-	local bits="color=size=192x16:rate=25,geq=lum='255*mod(floor(N/pow(2,floor(X/16))),2)':cb=128:cr=128"
+	local bits="color=size=192x16:rate=25,format=gray,geq=lum='255*mod(floor(N/pow(2,floor(X/16))),2)'"
 	install_packages ffmpeg mplayer
 	install_browser_tools
 	mkdir -p "$work"

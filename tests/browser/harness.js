@@ -26,10 +26,11 @@ export function findBrowser(name, variable) {
   return path;
 }
 
+export const CHROMIUM_ARGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+
 export function launchBrowser() {
   const executablePath = findBrowser("chromium", "CHROMIUM");
-  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-  return chromium.launch({ executablePath, args, timeout: PATIENCE_MS });
+  return chromium.launch({ executablePath, args: CHROMIUM_ARGS, timeout: PATIENCE_MS });
 }
 
 /** Runs `achro ARGS` in the browser view. `exited` gives its status, and `interrupt` is Ctrl-C. */

@@ -3,7 +3,8 @@
 
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { launchBrowser, openTab, startKit, until } from "./harness.js";
+import puppeteer from "puppeteer-core";
+import { CHROMIUM_ARGS, findBrowser, startKit, until } from "./harness.js";
 
 const [film, seconds] = [process.argv[2], Number(process.argv[3])];
 if (!film || !(seconds > 0)) throw new Error("Name the film, and the seconds to watch.");
@@ -16,8 +17,10 @@ function observe() {
 
   const look = () => {
     const line = document.querySelector(".touch canvas")?.getContext("2d").getImageData(0, 8, 192, 1).data;
-    const frame = line && Array.from({ length: 12 }, (_, bit) => line[4 * (16 * bit + 8)] >> 7).join("");
-    if (frame !== lastFrame) seen.frames++;
+    let frame = 0;
+    for (let bit = 0; line && bit < 12; bit++) frame |= (line[4 * (16 * bit + 8)] >> 7) << bit;
+    // Only a number a little above the last one counts, so a picture without the numbers cannot pass.
+    if (frame > lastFrame && frame < lastFrame + 25) seen.frames++;
     lastFrame = frame;
     requestAnimationFrame(look);
   };
@@ -40,11 +43,19 @@ function observe() {
   };
 }
 
-const browser = await launchBrowser();
+// Playwright always watches the network, and its copy of every frame would cost more than the page itself.
+const browser = await puppeteer.launch({
+  executablePath: findBrowser("chromium", "CHROMIUM"),
+  args: [...CHROMIUM_ARGS, "--no-sandbox"],
+  defaultViewport: { width: 1280, height: 760 },
+  networkEnabled: false,
+});
 const run = await startKit("gec6818", ["exec", "--", "mplayer", "-really-quiet", "-loop", "0", film]);
 const residentKiB = () => /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${run.pid}/status`, "utf8"))[1];
 try {
-  const page = await openTab(browser, run.url, { script: observe });
+  const page = await browser.newPage();
+  await page.evaluateOnNewDocument(observe);
+  await page.goto(run.url);
   const read = () => page.evaluate(() => ({ ...window.seen, ms: performance.now() }));
   await page.locator("#sound").click();
   await until(async () => (await read()).sound > 2);
