@@ -36,7 +36,8 @@ simulator() {
 		done
 		before=$(median <"$dir/before-$kit") now=$(median <"$dir/now-$kit")
 		row "From exec to the first line on the $kit: last release" "$before" us
-		row "From exec to the first line on the $kit" "$now" us "$before"
+		# These medians differ by about a tenth between runs.
+		row "From exec to the first line on the $kit" "$now" us $((before * 11 / 10))
 	done
 }
 

@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Node;
@@ -15,6 +16,7 @@ use super::scratch::{Scratch, cannot_write};
 use super::view::{MOST_LINKS, View, rebase, steps};
 use super::{Job, sandbox};
 
+const STAND_INS: &str = "kit";
 const TEXT_FILES: [&str; 3] = ["/proc/cpuinfo", "/proc/devices", "/proc/modules"];
 /// The host's own are hidden, whether or not the kit has them.
 const KIT_FOLDERS: [&str; 5] =
@@ -45,6 +47,7 @@ pub struct Tree {
     pub project: PathBuf,
     /// A folder with the kit's folders and text files, and an empty file for each node.
     stand_ins: PathBuf,
+    host_devices: Once,
     root: Root,
     nodes: Vec<String>,
     /// The deepest first.
@@ -57,7 +60,7 @@ impl Tree {
     /// A sandbox gets a copy of `built` as the project.
     pub fn new(kit: &MockKit, job: &Job, built: &Path) -> Result<Self> {
         let scratch = Scratch::new()?;
-        let [copy, stand_ins, own_root] = ["project", "kit", "root"].map(|name| scratch.path().join(name));
+        let [copy, stand_ins, own_root] = ["project", STAND_INS, "root"].map(|name| scratch.path().join(name));
         let mut view = View::default();
         if job.sandbox {
             sandbox::copy_project(job, built, &copy)?;
@@ -74,6 +77,7 @@ impl Tree {
             kit: kit.clone(),
             project: view.inside(&job.project),
             stand_ins: view.inside(&stand_ins),
+            host_devices: Once::new(),
             root: Root { folder: view.inside(job.root.as_ref().unwrap_or(&own_root)), is_given: job.root.is_some() },
             nodes: kit.nodes().into_iter().map(|node| node.path).collect(),
             mappings,
@@ -82,6 +86,10 @@ impl Tree {
         };
         fs::create_dir_all(&own_root).and_then(|()| tree.write_stand_ins(&stand_ins)).map_err(cannot_write)?;
         tree.link_mappings(&own_root);
+        // Later, a program in the sandbox could have swapped the folder for a link that leads outside.
+        if job.sandbox {
+            tree.host_devices.call_once(|| tree.link_host_devices());
+        }
         Ok(tree)
     }
 
@@ -106,18 +114,24 @@ impl Tree {
     }
 
     fn write_stand_ins(&self, folder: &Path) -> io::Result<()> {
-        let stand_in = |path: &Path| folder.join(path.strip_prefix("/").unwrap_or(path));
         for path in self.nodes.iter().map(String::as_str).chain(TEXT_FILES) {
-            let file = stand_in(path.as_ref());
+            let file = folder.join(path.trim_start_matches('/'));
             file.parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::write(file, self.kit.proc_file(path).unwrap_or_default())?;
         }
-        // So that a listing of /dev is whole.
+        Ok(())
+    }
+
+    /// Makes a listing of /dev whole. A desktop has hundreds of devices, so this waits until a program opens /dev.
+    fn link_host_devices(&self) {
+        let folder = self.scratch.path().join(STAND_INS).join("dev");
         let devices: Vec<_> = match self.view.is_sandbox() {
             true => sandbox::DEVICES.iter().map(|name| Path::new("/dev").join(name)).collect(),
             false => fs::read_dir("/dev").into_iter().flatten().flatten().map(|entry| entry.path()).collect(),
         };
-        devices.iter().filter(|path| !self.is_kits(path)).try_for_each(|path| symlink(path, stand_in(path)))
+        for device in devices.iter().filter(|path| !self.is_kits(path)) {
+            let _ = symlink(device, folder.join(device.file_name().unwrap_or_default()));
+        }
     }
 
     pub fn stand_in(&self, path: &Path) -> PathBuf {
@@ -158,6 +172,9 @@ impl Tree {
         if self.number_of(&name) > 0 && !wants_folder {
             self.kit.node(&name).map_or_else(|| Place::Missing(end.clone()), Place::Node)
         } else if self.is_kits(&end) || (opening && end == Path::new("/dev")) {
+            if end == Path::new("/dev") {
+                self.host_devices.call_once(|| self.link_host_devices());
+            }
             Some(self.stand_in(&end))
                 .filter(|file| self.view.metadata(file, false).is_ok())
                 .map_or(Place::Missing(end), moved)
@@ -272,6 +289,14 @@ mod tests {
         for path in ["/dev/tty", "/dev/ttyS0", "/dev/stdout", "/proc/self/exe", "/kitchen/sink"] {
             assert_eq!(place(&tree, "/", path), Place::Host, "{path}");
         }
+    }
+
+    #[test]
+    fn a_listing_of_dev_has_the_kits_devices_and_the_hosts() {
+        let tree = tree();
+        let Place::Moved(folder) = place(&tree, "/", "/dev") else { panic!("/dev has not moved") };
+        assert!(folder.join("fb0").is_file());
+        assert_eq!(fs::read_link(folder.join("null")).unwrap(), Path::new("/dev/null"));
     }
 
     #[test]
