@@ -14,9 +14,9 @@ use nix::sys::signal::{SigSet, SigmaskHow, Signal};
 use nix::sys::signalfd::{SfdFlags, SignalFd};
 
 use super::console::Stream;
-use super::family::{Ending, Family};
 use super::kernel::{self, Event, Launch};
 use super::limits::{self, Meter};
+use super::processes::{Ending, Processes};
 use super::scratch::{Scratch, cannot_write};
 use super::tracer::Refusal;
 use super::view::View;
@@ -88,12 +88,12 @@ fn streams() -> io::Result<(io::PipeReader, [OwnedFd; 4])> {
 }
 
 fn supervise(launch: Launch, output: io::PipeReader, mut meter: Option<Meter>, signals: &SignalFd) -> Result<()> {
-    let (family, printed) = (Family::new(meter.is_some()), AtomicU64::new(0));
+    let (processes, printed) = (Processes::new(meter.is_some()), AtomicU64::new(0));
     let (report, followed) = crossbeam_channel::bounded(1);
     let mut interruption = None;
     let followed = std::thread::scope(|scope| {
         scope.spawn(|| pass_on(output, &printed));
-        scope.spawn(|| report.send(follow(launch, &family)));
+        scope.spawn(|| report.send(follow(launch, &processes)));
         loop {
             match followed.recv_timeout(limits::PERIOD) {
                 Err(RecvTimeoutError::Timeout) => {}
@@ -101,23 +101,23 @@ fn supervise(launch: Launch, output: io::PipeReader, mut meter: Option<Meter>, s
             }
             if let Ok(Some(signal)) = signals.read_signal() {
                 interruption = Some(Ending::Killed(signal.ssi_signo as i32));
-                family.kill();
+                processes.kill();
             } else if Site::lasting().is_some_and(|site| site.is_interrupted()) {
                 // Under a page, a handler on another thread has taken the signal.
                 interruption.get_or_insert(Ending::Killed(libc::SIGINT));
-                family.kill();
+                processes.kill();
             } else if let Some(meter) = &mut meter {
-                family.measure(meter, printed.load(Ordering::Relaxed));
+                processes.measure(meter, printed.load(Ordering::Relaxed));
             }
         }
     });
     followed.map_err(|errno| requirements::explain(&Refusal::Ptrace(errno), SHELL.as_ref()))?;
     if let Some(interruption) = interruption {
         return Err(Failure { status: interruption.status(), message: "the build was interrupted.".into() });
-    } else if let Some(breach) = family.breach().or_else(|| meter?.check_files(&[]).err()) {
+    } else if let Some(breach) = processes.breach().or_else(|| meter?.check_files(&[]).err()) {
         return Err(Failure::usage(format!("the build was stopped: {breach}.")));
     }
-    match family.ending().map_or(0, Ending::status) {
+    match processes.ending().map_or(0, Ending::status) {
         0 => Ok(()),
         status => Err(Failure::usage(format!("the build failed with status {status}."))),
     }
@@ -134,17 +134,17 @@ fn pass_on(mut output: io::PipeReader, printed: &AtomicU64) {
 }
 
 /// Returns when the shell has ended, and what it has left running is killed.
-fn follow(launch: Launch, family: &Family) -> nix::Result<()> {
+fn follow(launch: Launch, processes: &Processes) -> nix::Result<()> {
     let _ = nix::sys::prctl::set_child_subreaper(true);
     let first = kernel::launch(launch, &filter::of_rules([]))?;
-    family.note(first, None);
+    processes.note(first, None);
     let mut has_achros_mask = true;
     while let Some((id, event)) = kernel::wait(true) {
         let ending = match event {
             Event::Exited(status) => Ending::Exited(status),
             Event::Killed(signal) => Ending::Killed(signal),
             _ => {
-                family.note(id, None);
+                processes.note(id, None);
                 if event == Event::Executed && std::mem::take(&mut has_achros_mask) {
                     let _ = kernel::swap_signal_mask(id, 0);
                 }
@@ -156,10 +156,10 @@ fn follow(launch: Launch, family: &Family) -> nix::Result<()> {
                 continue;
             }
         };
-        family.remove(id);
+        processes.remove(id);
         if id == first {
-            family.note_ending(ending);
-            family.kill();
+            processes.note_ending(ending);
+            processes.kill();
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Ends a run or a build that takes too much of the machine.
 //!
-//! achro measures, because the kernel's own limits do not serve: cgroups need root, the limit on processes counts all
+//! achro measures, because the kernel's own limits do not fit: cgroups need root, the limit on processes counts all
 //! of a user's, and qemu-arm cannot start under a limit on address space.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,11 +24,11 @@ const SMALLEST_FILE: u64 = 4096;
 /// Adding up the files takes at most one part in this many of the time.
 const FILE_SCAN_SHARE: u32 = 100;
 
-/// Counts processes as they are born, which a fork bomb cannot outrun.
+/// Counts each process as it starts, because a fork bomb is faster than polling.
 #[derive(Default)]
-pub struct Census(BTreeSet<Pid>);
+pub struct ProcessCounter(BTreeSet<Pid>);
 
-impl Census {
+impl ProcessCounter {
     /// `threads` is how many there are with the new one. An error continues "it was stopped: ".
     pub fn admit(&mut self, id: Pid, threads: usize) -> Result<(), String> {
         if ProcessStatus::of(id).is_some_and(|status| status.process() == id) {

@@ -14,7 +14,6 @@ mod crash;
 mod debugger;
 mod device_calls;
 mod fallback;
-mod family;
 mod files;
 mod filter;
 mod ipc_calls;
@@ -27,6 +26,7 @@ mod optional;
 mod pacing;
 mod path_calls;
 mod process_status;
+mod processes;
 mod program;
 mod registers;
 mod requirements;
@@ -60,11 +60,11 @@ pub use again::run_on_request;
 pub use build::build_only;
 use console::{Console, Settings, Stream};
 use debugger::Debugger;
-use family::Family;
 use files::Files;
 pub use job::Job;
 use limits::Meter;
 pub use optional::{OptionalProgram, missing_programs};
+use processes::Processes;
 use sandbox::Handover;
 pub use sandbox::check as check_sandbox;
 use subject::Running;
@@ -95,7 +95,7 @@ struct World {
     handover: Option<Handover>,
     advice: Advice,
     files: Mutex<Files>,
-    family: Family,
+    processes: Processes,
     wall_clock: Option<WallClock>,
     debugger: Option<Debugger>,
     /// Set if achro has stopped the program before it ended by itself.
@@ -118,7 +118,7 @@ impl World {
             handover: handover.map_err(scratch::cannot_write)?,
             advice: Advice::default(),
             files: Mutex::default(),
-            family: Family::new(job.time_limit.is_some()),
+            processes: Processes::new(job.time_limit.is_some()),
             wall_clock: job.clock.map(WallClock::new),
             stopped: OnceLock::new(),
             warnings: Mutex::default(),
@@ -217,7 +217,7 @@ fn start_measuring(world: &Arc<World>, job: &Job) {
             if world.stopped.get().is_some() {
                 return;
             }
-            world.family.measure(&mut meter, console::printed_bytes() - printed_before);
+            world.processes.measure(&mut meter, console::printed_bytes() - printed_before);
             drop(world);
             std::thread::sleep(limits::PERIOD);
         }

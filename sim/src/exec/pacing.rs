@@ -87,9 +87,9 @@ impl InputPacing {
         self.quiet_since_ms = (activity.empty_files > 0).then(|| self.quiet_since_ms.unwrap_or(now_ms));
         now_ms >= waiting.at_ms + PATIENCE_MS
             || self.quiet_since_ms.is_some_and(|since| {
-                world.family.may_await_event()
+                world.processes.may_await_event()
                     || activity.empty_reads >= waiting.reads + BUSY_READS
-                    || (now_ms >= since + QUIET_MS && world.family.is_asleep())
+                    || (now_ms >= since + QUIET_MS && world.processes.is_asleep())
             })
     }
 

@@ -9,15 +9,15 @@ use achro_devices::mock::driver::Control;
 use nix::sys::signal::Signal;
 
 use super::console::{Console, Stream};
-use super::family::Ending;
 use super::pacing::InputPacing;
+use super::processes::Ending;
 use super::{World, lock, tell, verdict};
 use crate::action::Action;
 use crate::harness::{Process, Subject, Typing};
 use achro_devices::support::failure::{Failure, Result};
 use achro_devices::support::keyboard::Key;
 
-const GLANCE: Duration = Duration::from_millis(2);
+const POLL_PERIOD: Duration = Duration::from_millis(2);
 /// The longest that a script waits for a busy program to start, and to react to an input.
 const START: Duration = Duration::from_secs(1);
 const REACTION: Duration = Duration::from_millis(200);
@@ -68,16 +68,16 @@ impl Running {
 
     /// Waits until the program sleeps, or is back at looking for input.
     fn settle(&self, longest: Duration) {
-        let (start, family) = (Instant::now(), &self.world.family);
+        let (start, processes) = (Instant::now(), &self.world.processes);
         let (reads, mut was_asleep) = (self.count_button_reads(), false);
         while start.elapsed() < longest && self.count_button_reads() < reads + 2 {
             // Twice, because one thread may just be waking another.
-            let is_asleep = family.is_asleep();
+            let is_asleep = processes.is_asleep();
             if is_asleep && was_asleep {
                 return;
             }
             was_asleep = is_asleep;
-            sleep(GLANCE);
+            sleep(POLL_PERIOD);
         }
     }
 
@@ -88,8 +88,8 @@ impl Running {
             self.polls_until_ms = self.now_ms + SLOWEST_POLL_MS;
         }
         self.judge_focus_at_ms = self.now_ms + FOCUS_EVERY_MS;
-        let may_poll = self.now_ms < self.polls_until_ms && self.world.family.threads().len() > 1;
-        self.wants_text = !may_poll && self.world.family.is_reading_standard_input();
+        let may_poll = self.now_ms < self.polls_until_ms && self.world.processes.threads().len() > 1;
+        self.wants_text = !may_poll && self.world.processes.is_reading_standard_input();
     }
 
     /// What cannot wait for the end of the run.
@@ -98,9 +98,9 @@ impl Running {
         faults
             .filter(|fault| fault.severity == Severity::CorruptsKernel)
             .for_each(|fault| self.world.warn_once(fault.message));
-        if let Some(Ending::Killed(number)) = self.world.family.ending()
+        if let Some(Ending::Killed(number)) = self.world.processes.ending()
             && self.world.stopped.get().is_none()
-            && self.world.family.breach().is_none()
+            && self.world.processes.breach().is_none()
             // Without a console of its own, the program gets Ctrl-C together with achro.
             && (number != libc::SIGINT || self.console.is_some())
         {
@@ -111,7 +111,7 @@ impl Running {
         // A page stays open after the program's end, so a person need not wait for achro's.
         if !self.is_scripted
             && self.console.is_some()
-            && self.world.family.ending().is_some()
+            && self.world.processes.ending().is_some()
             && self.world.stopped.get().is_none()
         {
             verdict::advise(&self.world, false, false);
@@ -139,7 +139,7 @@ impl Subject for Running {
     }
 
     fn signal(&mut self, signal: Signal) {
-        self.world.family.signal(signal);
+        self.world.processes.signal(signal);
     }
 
     fn typing(&mut self) -> Typing {
@@ -151,7 +151,7 @@ impl Subject for Running {
     }
 
     fn set_paused(&mut self, paused: bool) {
-        self.world.family.signal(if paused { Signal::SIGSTOP } else { Signal::SIGCONT });
+        self.world.processes.signal(if paused { Signal::SIGSTOP } else { Signal::SIGCONT });
         if paused { self.world.kit.clock().hold() } else { self.world.kit.clock().follow_wall_clock() }
     }
 
@@ -184,35 +184,35 @@ impl Subject for Running {
     }
 
     fn has_ended(&mut self) -> bool {
-        let has_ended = self.world.family.ending().is_some();
+        let has_ended = self.world.processes.ending().is_some();
         self.report();
         has_ended
     }
 
     /// Only if it has passed a limit. Otherwise a script can still ask how it has ended.
     fn has_failed(&mut self) -> bool {
-        self.world.family.breach().is_some()
+        self.world.processes.breach().is_some()
     }
 
     fn stop(&mut self) -> Result<()> {
         if !self.has_ended() {
             let _ = self.world.stopped.set(());
         }
-        let (start, family) = (Instant::now(), &self.world.family);
-        family.signal(if self.is_scripted { Signal::SIGTERM } else { Signal::SIGINT });
-        family.signal(Signal::SIGCONT);
+        let (start, processes) = (Instant::now(), &self.world.processes);
+        processes.signal(if self.is_scripted { Signal::SIGTERM } else { Signal::SIGINT });
+        processes.signal(Signal::SIGCONT);
         while !self.tracer.is_finished() {
             if start.elapsed() > GRACE {
-                family.kill();
+                processes.kill();
             }
-            sleep(GLANCE);
+            sleep(POLL_PERIOD);
         }
         if let Some(console) = self.console.take() {
             console.close();
         }
         self.report();
         self.world
-            .family
+            .processes
             .breach()
             .map_or(Ok(()), |breach| Err(Failure::runtime(format!("the program was stopped: {breach}."))))
     }
@@ -228,11 +228,11 @@ impl Process for Running {
     }
 
     fn fatal_signal(&mut self) -> Option<i32> {
-        if let Ending::Killed(number) = self.world.family.ending()? { Some(number) } else { None }
+        if let Ending::Killed(number) = self.world.processes.ending()? { Some(number) } else { None }
     }
 
     fn thread_ids(&mut self) -> Vec<i32> {
-        self.world.family.threads().into_keys().map(|id| id.as_raw()).collect()
+        self.world.processes.threads().into_keys().map(|id| id.as_raw()).collect()
     }
 
     fn end_line(&mut self) {
@@ -240,6 +240,6 @@ impl Process for Running {
     }
 
     fn exit_status(&mut self) -> Option<u8> {
-        self.world.family.ending().map(Ending::status)
+        self.world.processes.ending().map(Ending::status)
     }
 }

@@ -46,12 +46,12 @@ pub enum Afterwards {
 }
 
 /// A thread that is inside a call that was made `Instead`.
-pub struct Detour {
+pub struct ReplacedCall {
     registers: Registers,
     pub afterwards: Afterwards,
 }
 
-impl Detour {
+impl ReplacedCall {
     pub fn end(self, id: Pid) -> nix::Result<()> {
         let (result, call) = (kernel::registers(id)?.result(), self.registers.call());
         match self.afterwards {
@@ -207,8 +207,8 @@ impl<'a> Thread<'a> {
         }
     }
 
-    /// Lets the thread go on. A detour must be ended at its next boundary.
-    pub fn reply(self, reply: Reply) -> nix::Result<Option<Detour>> {
+    /// Lets the thread go on. A replaced call must be ended at its next boundary.
+    pub fn reply(self, reply: Reply) -> nix::Result<Option<ReplacedCall>> {
         let Self { id, registers, call, .. } = self;
         self.check_alive()?;
         if let Some(mask) = self.signal_mask {
@@ -223,7 +223,7 @@ impl<'a> Thread<'a> {
             Reply::Pass => {}
             Reply::Instead(other, afterwards) => {
                 kernel::set_registers(id, registers.with_arguments(&other), other.number)?;
-                return kernel::step(id).map(|()| Some(Detour { registers, afterwards }));
+                return kernel::step(id).map(|()| Some(ReplacedCall { registers, afterwards }));
             }
         }
         kernel::resume(id, 0).map(|()| None)

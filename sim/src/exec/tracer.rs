@@ -9,9 +9,9 @@ use nix::errno::Errno;
 use nix::unistd::Pid;
 
 use super::arm::Emulation;
-use super::family::Ending;
 use super::kernel::{self, Event, Launch};
-use super::thread::{Backlog, Detour, Reply, Thread};
+use super::processes::Ending;
+use super::thread::{Backlog, ReplacedCall, Reply, Thread};
 use super::wall_clock::{self, WallClock};
 use super::{World, crash, device_calls, filter, ipc_calls, lock, path_calls, signal_calls, socket_calls};
 
@@ -41,10 +41,19 @@ pub fn start(world: Arc<World>, launch: Launch) -> Result<JoinHandle<()>, Refusa
         let clock_calls = world.wall_clock.iter().flat_map(|_| WallClock::rules());
         match kernel::launch(launch, &filter::of_rules(calls.chain(clock_calls))) {
             Ok(first) => {
-                let (backlog, detours, emulation) = Default::default();
+                let (backlog, replaced_calls, emulation) = Default::default();
                 let is_setting_up = world.tree.view.is_sandbox();
-                Tracer { world, first, is_setting_up, has_terminal, report: Some(report), backlog, detours, emulation }
-                    .follow();
+                Tracer {
+                    world,
+                    first,
+                    is_setting_up,
+                    has_terminal,
+                    report: Some(report),
+                    backlog,
+                    replaced_calls,
+                    emulation,
+                }
+                .follow();
             }
             Err(errno) => _ = report.send(Err(Refusal::Ptrace(errno))),
         }
@@ -61,7 +70,7 @@ struct Tracer {
     /// Until the program is loaded.
     report: Option<Sender<Result<(), Refusal>>>,
     backlog: Backlog,
-    detours: BTreeMap<Pid, Detour>,
+    replaced_calls: BTreeMap<Pid, ReplacedCall>,
     emulation: Emulation,
 }
 
@@ -73,8 +82,8 @@ impl Tracer {
             self.backlog.extend(std::iter::from_fn(|| kernel::wait(false)));
             while let Some((id, event)) = self.backlog.pop_front() {
                 match event {
-                    Event::Exited(status) => self.bury(id, Ending::Exited(status)),
-                    Event::Killed(signal) => self.bury(id, Ending::Killed(signal)),
+                    Event::Exited(status) => self.handle_exit(id, Ending::Exited(status)),
+                    Event::Killed(signal) => self.handle_exit(id, Ending::Killed(signal)),
                     // A thread that calls `exec` takes over the id of the main one, whose last stop is then void.
                     _ if self.backlog.contains(&(id, Event::Executed)) => {}
                     // It fails only for a thread that has been killed meanwhile, and that is its next event.
@@ -85,8 +94,8 @@ impl Tracer {
     }
 
     fn handle(&mut self, id: Pid, event: Event) -> nix::Result<()> {
-        let (family, detour) = (&self.world.family, self.detours.remove(&id));
-        family.note(id, None);
+        let (processes, replaced) = (&self.world.processes, self.replaced_calls.remove(&id));
+        processes.note(id, None);
         match event {
             Event::Filtered => return self.answer(id),
             Event::Suspended => return kernel::listen(id),
@@ -96,13 +105,13 @@ impl Tracer {
                 crash::report(&self.world, &Thread::new(id, &mut self.backlog)?, signal);
                 return kernel::resume(id, signal);
             }
-            Event::Boundary => detour.map_or(Ok(()), |detour| detour.end(id))?,
+            Event::Boundary => replaced.map_or(Ok(()), |replaced| replaced.end(id))?,
             Event::Executed if !self.is_setting_up => {
                 let former = kernel::former_id(id)?;
                 if former != id {
-                    self.detours.remove(&former);
+                    self.replaced_calls.remove(&former);
                     self.emulation.forget(former);
-                    family.remove(former);
+                    processes.remove(former);
                 }
                 let thread = Thread::new(id, &mut self.backlog)?;
                 self.emulation.note_exec(&thread);
@@ -123,26 +132,26 @@ impl Tracer {
                 return kernel::resume(id, 0);
             }
             (self.first, self.is_setting_up) = (id, false);
-            self.world.family.begin_with(id);
+            self.world.processes.begin_with(id);
         }
         let reply = dispatch(&self.world, &mut self.emulation, &mut thread);
-        let detour = thread.reply(reply.unwrap_or_else(|errno| Reply::Return(-(errno as i64))))?;
-        if let Some(detour) = detour {
-            self.world.family.note(id, Some(detour.afterwards));
-            self.detours.insert(id, detour);
+        let replaced = thread.reply(reply.unwrap_or_else(|errno| Reply::Return(-(errno as i64))))?;
+        if let Some(replaced) = replaced {
+            self.world.processes.note(id, Some(replaced.afterwards));
+            self.replaced_calls.insert(id, replaced);
         }
         Ok(())
     }
 
-    fn bury(&mut self, id: Pid, ending: Ending) {
-        self.detours.remove(&id);
+    fn handle_exit(&mut self, id: Pid, ending: Ending) {
+        self.replaced_calls.remove(&id);
         self.emulation.forget(id);
-        self.world.family.remove(id);
+        self.world.processes.remove(id);
         lock(&self.world.advice.missing).note_ending(id, ending);
         if id != self.first {
             return;
         }
-        self.world.family.note_ending(ending);
+        self.world.processes.note_ending(ending);
         let refusal = match ending {
             Ending::Exited(kernel::NO_SECCOMP) => Refusal::Seccomp,
             Ending::Exited(_) if self.world.tree.view.is_sandbox() => Refusal::Sandbox,

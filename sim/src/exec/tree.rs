@@ -165,7 +165,7 @@ impl Tree {
         let inside = folder.strip_prefix(&self.stand_ins).ok().filter(|_| path.is_relative());
         let start = inside.map_or_else(|| folder.to_owned(), |inside| Path::new("/").join(inside));
         let wants_folder = [&b"/"[..], b"/."].iter().any(|end| path.as_os_str().as_bytes().ends_with(end));
-        let Some((end, has_detoured)) = self.walk(start, path, follow || wants_folder) else { return Place::Host };
+        let Some((end, is_redirected)) = self.walk(start, path, follow || wants_folder) else { return Place::Host };
 
         let moved = |path: PathBuf| Place::Moved(if wants_folder { path.join("") } else { path });
         let name = end.to_string_lossy();
@@ -182,7 +182,7 @@ impl Tree {
             moved(on_host)
         } else if let Some(in_root) = self.root.take(&self.view, &end, opening) {
             moved(in_root)
-        } else if has_detoured || inside.is_some() {
+        } else if is_redirected || inside.is_some() {
             moved(end)
         } else {
             Place::Host
@@ -191,7 +191,7 @@ impl Tree {
 
     /// The path without links and dots, and whether it has passed a folder that the host's kernel would not find.
     fn walk(&self, mut here: PathBuf, path: &Path, follow: bool) -> Option<(PathBuf, bool)> {
-        let (mut left, mut links, mut has_detoured) = (steps(path), 0, false);
+        let (mut left, mut links, mut is_redirected) = (steps(path), 0, false);
         while let Some(step) = left.pop() {
             if step == ".." {
                 here.pop();
@@ -199,27 +199,27 @@ impl Tree {
             }
             here.push(step);
             if self.is_kits(&here) || self.mapped(&here).is_some() {
-                has_detoured = true;
+                is_redirected = true;
             } else if here.parent() == Some(Path::new("/proc")) {
                 // Its links mean something else to achro than to the program.
                 return None;
-            } else if let Some(target) = self.link(&here, &mut has_detoured).filter(|_| follow || !left.is_empty()) {
+            } else if let Some(target) = self.link(&here, &mut is_redirected).filter(|_| follow || !left.is_empty()) {
                 links += 1;
                 (links <= MOST_LINKS).then_some(())?;
                 here.pop();
                 left.extend(steps(&target));
             }
         }
-        Some((here, has_detoured))
+        Some((here, is_redirected))
     }
 
     /// Where `path` leads if it is a link, in the root or else on the machine.
-    fn link(&self, path: &Path, has_detoured: &mut bool) -> Option<PathBuf> {
+    fn link(&self, path: &Path, is_redirected: &mut bool) -> Option<PathBuf> {
         if self.mappings.iter().any(|mapping| mapping.board.starts_with(path)) {
             return None;
         }
         let in_root = self.root.find(&self.view, path);
-        *has_detoured |= in_root.is_some();
+        *is_redirected |= in_root.is_some();
         self.view.read_link(in_root.as_deref().unwrap_or(path))
     }
 

@@ -4,7 +4,7 @@ use achro_devices::mock::Severity;
 use achro_devices::support::failure::{Failure, Result};
 
 use super::advice::Occasion;
-use super::{World, family, tell};
+use super::{World, processes, tell};
 
 /// Gives one warning for each kind of sloppy call, and the exit status.
 pub fn give(world: &World, lenient: bool) -> Result<()> {
@@ -24,7 +24,7 @@ pub fn give(world: &World, lenient: bool) -> Result<()> {
         }
         tell(format_args!("warning: {summary}"));
     }
-    match world.family.ending().filter(|_| world.stopped.get().is_none()).map_or(0, family::Ending::status) {
+    match world.processes.ending().filter(|_| world.stopped.get().is_none()).map_or(0, processes::Ending::status) {
         0 => Ok(()),
         status => Err(Failure::silent(status)),
     }
@@ -33,7 +33,7 @@ pub fn give(world: &World, lenient: bool) -> Result<()> {
 /// Says why the run may have failed. `has_script_failed` is true after a failed `expect`.
 pub fn advise(world: &World, has_script_failed: bool, is_scripted: bool) {
     let was_stopped = world.stopped.get().is_some();
-    if has_script_failed || (!was_stopped && world.family.ending().is_some_and(|ending| ending.status() != 0)) {
+    if has_script_failed || (!was_stopped && world.processes.ending().is_some_and(|ending| ending.status() != 0)) {
         world.advice.give(world, Occasion::Failed);
     } else if was_stopped && !is_scripted {
         world.advice.give(world, Occasion::Stopped);

@@ -10,7 +10,7 @@ use nix::unistd::Pid;
 
 use super::nearby::{Index, Nearby};
 use super::{MOST_KEPT, Occasion, quoted, shell_word};
-use crate::exec::family::Ending;
+use crate::exec::processes::Ending;
 use crate::exec::thread::Thread;
 use crate::exec::{World, fallback, program};
 

@@ -8,7 +8,7 @@ use std::sync::{Mutex, OnceLock};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use super::limits::{Census, Meter};
+use super::limits::{Meter, ProcessCounter};
 use super::lock;
 use super::thread::Afterwards;
 
@@ -35,31 +35,31 @@ impl Ending {
 }
 
 #[derive(Default)]
-pub struct Family {
-    /// Each with the detour that it is on.
+pub struct Processes {
+    /// Each with what follows its replaced call, if it is in one.
     threads: Mutex<BTreeMap<Pid, Option<Afterwards>>>,
     /// The sandbox's own processes. They are traced and killed too, but are no part of the program.
     helpers: Mutex<BTreeSet<Pid>>,
-    census: Option<Mutex<Census>>,
+    counter: Option<Mutex<ProcessCounter>>,
     /// The limit for which it was killed.
     breach: OnceLock<String>,
-    doomed: OnceLock<()>,
+    killed: OnceLock<()>,
     ending: OnceLock<Ending>,
 }
 
-impl Family {
+impl Processes {
     pub fn new(has_limits: bool) -> Self {
-        Self { census: has_limits.then(Default::default), ..Self::default() }
+        Self { counter: has_limits.then(Default::default), ..Self::default() }
     }
 
-    pub fn note(&self, id: Pid, detour: Option<Afterwards>) {
-        if lock(&self.helpers).contains(&id) || lock(&self.threads).insert(id, detour).is_some() {
+    pub fn note(&self, id: Pid, afterwards: Option<Afterwards>) {
+        if lock(&self.helpers).contains(&id) || lock(&self.threads).insert(id, afterwards).is_some() {
             return;
         }
         let count = lock(&self.threads).len();
-        if self.doomed.get().is_some() {
+        if self.killed.get().is_some() {
             let _ = kill(id, Signal::SIGKILL);
-        } else if let Some(Err(breach)) = self.census.as_ref().map(|census| lock(census).admit(id, count)) {
+        } else if let Some(Err(breach)) = self.counter.as_ref().map(|counter| lock(counter).admit(id, count)) {
             self.kill_for(breach);
         }
     }
@@ -111,21 +111,21 @@ impl Family {
         }
     }
 
-    /// Kills every process, and any that is just being born.
+    /// Kills every process, and any that is just starting.
     pub fn kill(&self) {
-        let _ = self.doomed.set(());
+        let _ = self.killed.set(());
         lock(&self.threads).keys().for_each(|&id| _ = kill(id, Signal::SIGKILL));
         lock(&self.helpers).iter().for_each(|&id| _ = kill(id, Signal::SIGKILL));
     }
 
     /// Whether every thread waits for something. One that waits for a page flip is still at work.
     pub fn is_asleep(&self) -> bool {
-        self.threads().into_iter().all(|(id, detour)| detour != Some(Afterwards::Succeed) && sleeps(id))
+        self.threads().into_iter().all(|(id, afterwards)| afterwards != Some(Afterwards::Succeed) && sleeps(id))
     }
 
     /// Whether a thread is blocked in a read of a device, or in a poll of anything.
     pub fn may_await_event(&self) -> bool {
-        self.threads().into_iter().any(|(id, detour)| detour == Some(Afterwards::TryAgain) && sleeps(id))
+        self.threads().into_iter().any(|(id, afterwards)| afterwards == Some(Afterwards::TryAgain) && sleeps(id))
             || self.is_blocked_in(|number, _| POLLS.contains(&number) || OLD_POLLS.contains(&number))
     }
 
