@@ -1,6 +1,6 @@
 //! Seeded random input through the launcher, every game and the duel, in every language, on both mock kits.
 //!
-//! `ACHRO_STORM_EVENTS` sets how many events each kit gets, and `ACHRO_STORM_SEED` which ones.
+//! `ACHRO_STORM_EVENTS` sets how many events each test gets, and `ACHRO_STORM_SEED` which ones.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
@@ -238,7 +238,7 @@ fn the_gec6818_survives_a_storm() {
 }
 
 #[test]
-fn turned_screens_with_a_mouse_weather_a_storm() {
+fn turned_screens_with_a_mouse_survive_a_storm() {
     check(&[
         MockKit::gec6818().with_mouse(),
         MockKit::framebuffer().with_mouse().with_touch(TouchPanel::Usb).with_pixel_format(16, false),
