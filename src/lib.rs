@@ -10,7 +10,7 @@ mod store;
 mod text;
 mod ui;
 
-use achro_devices::support::failure;
+use achro_support::failure;
 #[doc(hidden)]
 pub use cli::run;
 

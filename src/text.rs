@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-pub use achro_devices::support::{Lines, decode, decode_lossy, narrow, parse_size, printable, shown};
+pub use achro_support::{Lines, decode, decode_lossy, narrow, parse_size, printable, shown};
 
 use crate::failure::{Failure, Result};
 
 /// Reads a whole input file, refusing one over `limit` bytes. `what` names its kind, as in "a map".
 pub fn read_bytes(path: &Path, what: &str, limit: usize) -> Result<Vec<u8>> {
-    achro_devices::support::read_limited(path, what, limit).map_err(Failure::usage)
+    achro_support::read_limited(path, what, limit).map_err(Failure::usage)
 }
 
 /// Reads a drawing made of characters, in UTF-8, UTF-16, GBK or CP949.
 pub fn read_drawing(path: &Path, what: &str, limit: usize) -> Result<String> {
-    achro_devices::support::decode_drawing(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
+    achro_support::decode_drawing(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
 }
 
 fn not_text(path: &Path) -> Failure {

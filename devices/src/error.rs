@@ -1,5 +1,8 @@
 use std::{fmt, io};
 
+#[cfg(feature = "command")]
+use achro_support::failure::Failure;
+
 /// The result of a call to a device.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -106,5 +109,19 @@ impl From<io::Error> for Error {
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         self.cause.as_ref().map(|cause| cause as _)
+    }
+}
+
+#[cfg(feature = "command")]
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        if error.kind() == ErrorKind::InvalidInput { Self::usage(error) } else { Self::runtime(error) }
+    }
+}
+
+#[cfg(feature = "command")]
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self::new(if failure.status == 2 { ErrorKind::InvalidInput } else { ErrorKind::Io }, failure.message)
     }
 }

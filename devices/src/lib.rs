@@ -39,8 +39,6 @@ pub mod pins;
 mod screen;
 #[doc(hidden)]
 pub mod shapes;
-#[doc(hidden)]
-pub mod support;
 mod switches;
 mod toggle;
 mod touch;

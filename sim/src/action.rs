@@ -5,7 +5,7 @@ use std::fmt;
 use achro_devices::draw::Point;
 use achro_devices::mock::driver::{Control, Input};
 
-use achro_devices::support::keyboard::Key;
+use achro_support::keyboard::Key;
 use nix::sys::signal::Signal;
 
 /// The longest time that one line of a script can spend.

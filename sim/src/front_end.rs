@@ -4,16 +4,16 @@
 //! only between them, so a live run is exactly the script that `--record` writes.
 
 use achro_devices::mock::MockKit;
-use achro_devices::support::failure::{Failure, Result};
+use achro_support::failure::{Failure, Result};
 use crossbeam_channel::{Receiver, Sender};
 
 use crate::harness::{Harness, Subject};
-use crate::history::History;
 use crate::live::{self, Request, View};
 use crate::options::Options;
 use crate::record::Recorder;
 use crate::script::Script;
 use crate::terminal::{self, has_terminal};
+use crate::timeline::History;
 use crate::web;
 
 /// What drives a mock kit.

@@ -8,10 +8,10 @@ use nix::sys::signal::Signal;
 use serde_json::Value;
 
 use super::action::Action;
-use super::history::History;
 use super::record::Recorder;
-use achro_devices::support::failure::{Result, tell};
-use achro_devices::support::keyboard::Key;
+use super::timeline::History;
+use achro_support::failure::{Result, tell};
+use achro_support::keyboard::Key;
 
 /// Whether the program wants keys as text. If not, a terminal can use some of them for the kit's switches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use achro_devices::mock::MockKit;
-use achro_devices::support::failure::{self, tell};
-use achro_devices::support::keyboard;
 use achro_devices::{Board, Error, ErrorKind};
+use achro_support::failure::{self, tell};
+use achro_support::keyboard;
 
 use crate::front_end::FrontEnd;
 use crate::harness::Subject;

@@ -19,17 +19,23 @@
 //! The kit may have devices of your own: see [`achro_devices::mock::driver`].
 
 mod action;
+#[cfg(has_exec)]
+mod diagnose;
 #[doc(hidden)]
 pub mod drivers;
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64"))]
-#[doc(hidden)]
-pub mod exec;
+#[cfg(has_exec)]
+mod files;
 mod front_end;
 mod harness;
-mod history;
 mod home;
 mod in_process;
+#[cfg(has_exec)]
+mod job;
+#[cfg(has_exec)]
+mod linux;
 mod live;
+#[doc(hidden)]
+pub mod marking;
 mod options;
 mod panel_picture;
 mod picture;
@@ -37,10 +43,15 @@ mod picture;
 pub mod project;
 mod record;
 mod results;
-mod script;
-mod terminal;
+#[cfg(has_exec)]
 #[doc(hidden)]
-pub mod test;
+pub mod run;
+mod script;
+mod sync;
+mod terminal;
+mod timeline;
+#[cfg(has_exec)]
+mod trace;
 mod web;
 
 pub use in_process::{run, run_in_browser};

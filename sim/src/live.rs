@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use super::action::Action;
 use super::harness::{Harness, Typing};
-use achro_devices::support::failure::Result;
-use achro_devices::support::keyboard::Key;
+use achro_support::failure::Result;
+use achro_support::keyboard::Key;
 
 const FRAME: Duration = Duration::from_micros(16_667);
 /// After a stall of the machine, the kit loses the time and does not race to catch up.

@@ -6,8 +6,8 @@ use std::path::Path;
 use achro_devices::draw::{Canvas, Color, Picture, Point, RgbColor, Size};
 use achro_devices::mock::MockKit;
 use achro_devices::shapes::rect;
-use achro_devices::support::failure::{Failure, Result};
-use achro_devices::support::{read_limited, shown};
+use achro_support::failure::{Failure, Result};
+use achro_support::{read_limited, shown};
 
 const FILE_LIMIT: usize = 32 << 20;
 const LARGEST_SIDE: u32 = 4096;

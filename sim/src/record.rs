@@ -9,8 +9,8 @@ use serde_json::Value;
 use super::action::Action;
 use super::action::LONGEST_WAIT_MS;
 use crate::options::Recording;
-use achro_devices::support::failure::{Failure, Result};
-use achro_devices::support::shown;
+use achro_support::failure::{Failure, Result};
+use achro_support::shown;
 
 pub struct Recorder {
     path: PathBuf,

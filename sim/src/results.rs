@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::history::Event;
+use crate::timeline::Event;
 
 /// Stands for the middle of a long output.
 pub const GAP: &str = "\n[... the middle is left out ...]\n";

@@ -78,7 +78,7 @@ pub struct Setup {
     pub camera: Option<PathBuf>,
 
     /// Start the program's wall clock here, in UTC, such as "2026-03-02 09:59:58"
-    #[arg(long, value_name = "TIME", value_parser = achro_devices::support::parse_time)]
+    #[arg(long, value_name = "TIME", value_parser = achro_support::parse_time)]
     pub clock: Option<i64>,
 
     /// Only warn of a call that would corrupt a stock kit's kernel, and give the push switches 13 bytes
@@ -151,7 +151,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64"))]
 fn start(args: &Args, options: &Options, project: &Project) -> Result<()> {
-    use achro_sim::exec::{Job, build_only, run_on_request};
+    use achro_sim::run::{Job, build_only, run_on_request};
 
     use crate::session::Purpose;
 

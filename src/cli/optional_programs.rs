@@ -9,7 +9,7 @@ use crate::failure::{Result, say};
     target_pointer_width = "64"
 ))]
 fn missing() -> Option<Vec<[&'static str; 3]>> {
-    let programs = achro_sim::exec::missing_programs();
+    let programs = achro_sim::run::missing_programs();
     Some(programs.iter().map(|program| [program.name, program.package, program.purpose]).collect())
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use achro_sim::test::Request;
+use achro_sim::marking::Request;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, value_parser};
 
@@ -109,7 +109,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     };
     ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed))
         .map_err(|error| Failure::runtime(format!("Cannot watch for signals: {error}.")))?;
-    achro_sim::test::run(&kit, &request, &IS_INTERRUPTED)
+    achro_sim::marking::run(&kit, &request, &IS_INTERRUPTED)
 }
 
 /// Messages are shorter with a path from the current folder.

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use achro_devices::mock::MockKit;
-use achro_devices::support::Guard;
 use achro_sim::host::{FrontEnd, Signal, Subject, Typing, restore_terminal};
+use achro_support::Guard;
 use serde_json::Value;
 
 use super::{Key, Message, Options, Outbox, Program, Purpose, Session, mock_options};
@@ -17,7 +17,8 @@ pub fn run(options: &Options, purpose: Purpose, seed: u64, program: Program) -> 
     let mut front_end = FrontEnd::open(&mock_options::front_end(options, purpose, seed), &kit)?;
     let kind = (purpose != Purpose::Inspection).then(|| kit.kind());
     let (mut session, outbox) = Session::new(kit.backend(), kind, seed, options);
-    let _guard = Guard::install(&session.backend, purpose == Purpose::Game, restore_terminal, front_end.quitter())?;
+    let _guard =
+        Guard::install(session.backend.clean_up(purpose == Purpose::Game), restore_terminal, front_end.quitter())?;
 
     if purpose == Purpose::Tool {
         front_end.preset(&kit);

@@ -13,9 +13,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use achro_devices::support::Guard;
-pub use achro_devices::support::keyboard::{self, Key};
 use achro_devices::{Backend, Board, BoardKind, Device, Orientation, Waker};
+use achro_support::Guard;
+pub use achro_support::keyboard::{self, Key};
 use crossbeam_channel::{Receiver, Sender};
 #[cfg(feature = "sim")]
 use options::KitName;
@@ -183,7 +183,8 @@ fn start(options: &Options, purpose: Purpose, program: Program) -> Result<()> {
     };
     let (mut session, outbox) = Session::new(backend, kind, seed, options);
     let keys = outbox.clone();
-    let _guard = Guard::install(&session.backend, purpose == Purpose::Game, || (), move || outbox.send(Message::Quit))?;
+    let _guard =
+        Guard::install(session.backend.clean_up(purpose == Purpose::Game), || (), move || outbox.send(Message::Quit))?;
     if purpose.takes_keys() {
         keyboard::listen(move |key| keys.send(Message::Key(key)));
     }

@@ -83,7 +83,7 @@ pub struct Lock {
 impl Lock {
     /// Leaves `path` with all of its old bytes or all of the new ones, wherever it is interrupted.
     pub fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        achro_devices::support::replace_file(path, bytes, "tmp", None)
+        achro_support::replace_file(path, bytes, "tmp", None)
     }
 
     /// The first free name of the form `FILE.damaged-N`.

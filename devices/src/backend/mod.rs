@@ -188,6 +188,13 @@ impl Backend {
         if self.0.stopped.load(Ordering::Relaxed) { Ok(()) } else { write() }
     }
 
+    /// What a command calls at its end, however it ends. With `blank`, that clears the displays too.
+    #[doc(hidden)]
+    pub fn clean_up(&self, blank: bool) -> impl Fn() + Send + Sync + use<> {
+        let backend = self.clone();
+        move || backend.stop(blank)
+    }
+
     pub(crate) fn stop(&self, blank: bool) {
         let outputs = lock(&self.0.outputs);
         // A thread that panicked in the middle of a write still holds the lock.

@@ -6,10 +6,10 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use super::Board;
-use crate::support::{decode_lossy, narrow, replace_file, shown};
 use crate::touch::panel::Panel;
 use crate::touch::{Evdev, Mapping};
 use crate::{Calibration, Device, Error, ErrorKind, Orientation, Result, Touch};
+use achro_support::{decode_lossy, narrow, replace_file, shown};
 
 const CALIBRATION_FILE: &str = "touch-calibration";
 const ORIENTATION_FILE: &str = "screen-rotation";

@@ -8,8 +8,8 @@ use ab_glyph::{Font as _, FontVec, Glyph, PxScale, ScaleFont, point};
 use super::load::shown;
 use super::text::TALLEST;
 use super::{Canvas, Color, Point, Rectangle, Size};
-use crate::support::read_limited;
 use crate::{Error, Result};
+use achro_support::read_limited;
 
 const FILE_LIMIT: usize = 64 << 20;
 /// A damaged font can have glyphs far larger than its text. Those beyond this many pixels are left out.

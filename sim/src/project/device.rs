@@ -1,6 +1,6 @@
 //! A project file's `[[device]]`.
 
-use achro_devices::support::printable;
+use achro_support::printable;
 
 use super::value::{Checked, Value};
 use crate::drivers::described::{Call, Device, Effect, Protocol, Rule, Source, parse_pattern};

@@ -7,13 +7,14 @@ mod fuzz_tests;
 mod node_tests;
 #[cfg(test)]
 mod tests;
+pub(crate) mod toolchain;
 mod value;
 
 use std::path::{Component, Path, PathBuf};
 
 use achro_devices::mock::MockKit;
-use achro_devices::support::failure::{Failure, Result};
-use achro_devices::support::{decode_lossy, narrow, parse_size, printable, read_limited, shown};
+use achro_support::failure::{Failure, Result};
+use achro_support::{decode_lossy, narrow, parse_size, printable, read_limited, shown};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use value::{Checked, Lines, Value};

@@ -1,6 +1,6 @@
 //! TOML values that know their line, and the messages for wrong ones.
 
-use achro_devices::support::printable;
+use achro_support::printable;
 use toml::Spanned;
 use toml::de::DeValue;
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use achro_devices::draw::Point;
-use achro_devices::support::failure::{Failure, Result};
-use achro_devices::support::{printable, shown};
+use achro_support::failure::{Failure, Result};
+use achro_support::{printable, shown};
 
 use super::expectation::{Expect, Probe, Target, Timing};
 use super::periods::{Judgement, Periods, describe, how_often};

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use achro_devices::draw::Point;
-use achro_devices::support::{parse_number, printable};
+use achro_support::{parse_number, printable};
 
 use super::names::Names;
 use super::serial::Message;

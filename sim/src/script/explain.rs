@@ -2,16 +2,16 @@
 
 use achro_devices::DotFrame;
 use achro_devices::mock::driver::{Form, Reading};
-use achro_devices::support::failure::Failure;
-use achro_devices::support::{printable, shown};
+use achro_support::failure::Failure;
+use achro_support::{printable, shown};
 
 use super::expect::Watch;
 use super::expectation::{Expect, Target, Timing};
 use super::periods::describe;
 use super::runner::Runner;
 use super::value::Wanted;
-use crate::history::{Event, INPUT};
 use crate::picture;
+use crate::timeline::{Event, INPUT};
 
 /// The explanation ends with the last events, under this heading.
 pub const EVENTS_HEADING: &str = "The last inputs and changes";

@@ -6,8 +6,8 @@ use std::thread::JoinHandle;
 
 use achro_devices::mock::driver::Reading;
 use achro_devices::mock::{Fault, Severity};
-use achro_devices::support::failure::{Failure, Result};
-use achro_devices::support::shown;
+use achro_support::failure::{Failure, Result};
+use achro_support::shown;
 use nix::sys::signal::Signal;
 
 use super::explain::{repeats_inputs, value};
@@ -17,9 +17,9 @@ use super::parse::Step;
 use super::runner::Runner;
 use super::source::Line;
 use crate::action::Action;
-use crate::history::{Event, RECENT};
 use crate::options::has_panel;
 use crate::results::{self, CheckResult, ResultFolder, Rules, Shot, Verdict};
+use crate::timeline::{Event, RECENT};
 use crate::{panel_picture, picture};
 
 /// How many bytes of a check's output are kept from its start, and from its end.

@@ -20,8 +20,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use achro_devices::mock::MockKit;
-use achro_devices::support::failure::{Failure, Result};
-use achro_devices::support::shown;
+use achro_support::failure::{Failure, Result};
+use achro_support::shown;
 use crossbeam_channel::Receiver;
 use expectation::{Expect, Target};
 pub use explain::EVENTS_HEADING;

@@ -3,7 +3,7 @@
 use achro_devices::Device;
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::{Control, Form, Reading};
-use achro_devices::support::{parse_number, printable};
+use achro_support::{parse_number, printable};
 
 use super::words::{Parsed, plain};
 use crate::action::Action;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use achro_devices::draw::Point;
-use achro_devices::support::{parse_number, printable};
+use achro_support::{parse_number, printable};
 use nix::sys::signal::Signal;
 
 use super::expectation::{Expect, Probe};
@@ -153,7 +153,7 @@ fn check(words: &mut Words) -> Parsed<Step> {
 #[cfg(test)]
 mod tests {
     use achro_devices::mock::MockKit;
-    use achro_devices::support::keyboard::Key;
+    use achro_support::keyboard::Key;
     use proptest::prelude::*;
 
     use super::super::expectation::{Target, Timing};

@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use achro_devices::draw::{Picture, Point, RgbColor};
 use achro_devices::mock::MockKit;
-use achro_devices::support::failure::{Failure, Result, say};
-use achro_devices::support::keyboard::Key;
+use achro_support::failure::{Failure, Result, say};
+use achro_support::keyboard::Key;
 use crossbeam_channel::Receiver;
 use nix::sys::signal::Signal;
 use serde_json::json;

@@ -1,7 +1,7 @@
 //! `send` and `expect serial`: a script at the far end of a serial port.
 
-use achro_devices::support::failure::Result;
-use achro_devices::support::printable;
+use achro_support::failure::Result;
+use achro_support::printable;
 
 use super::expectation::Timing;
 use super::names::Names;

@@ -4,8 +4,8 @@ use std::io::{BufReader, stdin};
 use std::path::Path;
 use std::time::Duration;
 
-use achro_devices::support::failure::{Failure, Result};
-use achro_devices::support::{Lines, decode_lossy, printable, read_limited, shown};
+use achro_support::failure::{Failure, Result};
+use achro_support::{Lines, decode_lossy, printable, read_limited, shown};
 use crossbeam_channel::Receiver;
 
 use super::names::Names;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use achro_devices::DotFrame;
 use achro_devices::mock::driver::{Form, Reading};
-use achro_devices::support::printable;
+use achro_support::printable;
 use regex_lite::{Regex, RegexBuilder};
 
 use super::names::Names;

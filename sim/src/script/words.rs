@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use achro_devices::draw::Point;
-use achro_devices::support::{narrow, parse_number, printable};
+use achro_support::{narrow, parse_number, printable};
 
 use crate::action::LONGEST_WAIT_MS;
 

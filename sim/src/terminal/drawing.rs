@@ -3,7 +3,7 @@
 use achro_devices::DotFrame;
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::{Form, Reading};
-use achro_devices::support::printable;
+use achro_support::printable;
 
 use super::keys::{self, Keys};
 use crate::options::Options;

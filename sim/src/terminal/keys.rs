@@ -2,7 +2,7 @@
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::{Form, Reading};
-use achro_devices::support::keyboard::Key;
+use achro_support::keyboard::Key;
 
 use crate::action::Action;
 use crate::harness::Typing;

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use achro_devices::mock::MockKit;
-use achro_devices::support::keyboard::{self, Key};
+use achro_support::keyboard::{self, Key};
 use crossbeam_channel::Sender;
 use keys::Keys;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use achro_devices::draw::Point;
 use achro_devices::mock::driver::{Control, Form, Input};
-use achro_devices::support::keyboard::Key;
+use achro_support::keyboard::Key;
 use serde::Deserialize;
 
 use super::stage::{Phase, Shared, Stage};

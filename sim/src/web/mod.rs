@@ -24,8 +24,8 @@ use std::io::{IsTerminal, stderr};
 use std::sync::Arc;
 
 use achro_devices::mock::MockKit;
-use achro_devices::support::failure::Result;
-use achro_devices::support::keyboard;
+use achro_support::failure::Result;
+use achro_support::keyboard;
 use crossbeam_channel::Sender;
 pub use site::Site;
 use stage::Shared;

@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::http::{self, Refusal, Route};
 use super::{Site, commands, tab};
 use crate::picture;
-use achro_devices::support::failure::{Failure, Result, tell};
+use achro_support::failure::{Failure, Result, tell};
 
 const USUAL_PORT: u16 = 6818;
 /// Connections that are not tabs. One more closes the oldest, so idle ones cannot lock anybody out.

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use achro_devices::support::failure::{Failure, Result};
-use achro_devices::support::keyboard::Key;
+use achro_support::failure::{Failure, Result};
+use achro_support::keyboard::Key;
 
 use super::stage::{Phase, Shared};
 use super::{secret, server, transcript};

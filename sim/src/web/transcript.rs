@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use achro_devices::support::failure;
+use achro_support::failure;
 use serde::Serialize;
 use serde_json::{Value, json};
 

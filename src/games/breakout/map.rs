@@ -234,7 +234,7 @@ mod tests {
     proptest! {
         #[test]
         fn any_bytes_give_a_map_or_a_message(bytes: Vec<u8>) {
-            if let Ok(map) = Map::parse(&achro_devices::support::decode_drawing(&bytes).unwrap_or_default()) {
+            if let Ok(map) = Map::parse(&achro_support::decode_drawing(&bytes).unwrap_or_default()) {
                 prop_assert!(map.bricks().count() > 0);
             }
         }

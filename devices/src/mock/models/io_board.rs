@@ -4,8 +4,8 @@ use super::fpga::{Fpga, Part};
 use super::{buzzer_reading, led_reading, numbers_on};
 use crate::mock::driver::{Control, Driver, Form, Input, Reading};
 use crate::mock::log::{Severity, hex};
-use crate::support::{parse_number, printable};
 use crate::{Device, LcdText};
+use achro_support::{parse_number, printable};
 
 pub fn io_board() -> Vec<Box<dyn Driver>> {
     fn driver<P: Part>() -> Box<dyn Driver> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use achro_devices::draw::{Picture, Size};
-use achro_devices::support::shown;
+use achro_support::shown;
 use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
 
 use super::v4l2::{Encoding, Format};

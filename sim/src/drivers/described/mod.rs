@@ -7,7 +7,7 @@ use std::path::Path;
 
 use achro_devices::mock::driver::{Argument, Context, Driver, File, Form, Node, Reading, errno};
 use achro_devices::mock::{MockKit, Severity};
-use achro_devices::support::printable;
+use achro_support::printable;
 pub use rule::{Call, Effect, Rule, Source, parse_pattern};
 
 use super::{spaced_hex, suggestion};

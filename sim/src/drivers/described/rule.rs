@@ -1,7 +1,7 @@
 //! The rules of a described node: what they match, and what they set and give.
 
 use achro_devices::mock::driver::{Form, Reading};
-use achro_devices::support::{narrow, printable};
+use achro_support::{narrow, printable};
 
 use crate::drivers::{parse_hex, suggestion};
 

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Driver;
-use achro_devices::support::{printable, shown};
+use achro_support::{printable, shown};
 use module::Module;
 use port::Port;
 use sensors::Sensors;

@@ -1,7 +1,7 @@
 //! What a module measures. Each value is a setting and a reading of the same name.
 
 use achro_devices::mock::driver::{Context, Control, Driver, Form, Input, Node, Reading};
-use achro_devices::support::{narrow, printable};
+use achro_support::{narrow, printable};
 
 use super::module::Module;
 

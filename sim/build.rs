@@ -1,0 +1,10 @@
+//! Sets `has_exec` for the computers on which achro can trace a program.
+
+fn main() {
+    let target = |name| std::env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(has_exec)");
+    if target("OS") == "linux" && ["x86_64", "aarch64"].contains(&&*target("ARCH")) && target("POINTER_WIDTH") == "64" {
+        println!("cargo::rustc-cfg=has_exec");
+    }
+}

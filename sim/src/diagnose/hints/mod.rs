@@ -1,0 +1,67 @@
+//! Why a run may have failed. Facts are collected while the program runs, and told only if it fails.
+//!
+//! Each line says what achro has seen, never what it supposes, and then the option or the command that deals with it.
+
+mod missing;
+mod nearby;
+mod taps;
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub use missing::Missing;
+pub use taps::Taps;
+
+use crate::run::{World, tell};
+use crate::sync::lock;
+
+const MOST_KEPT: usize = 64;
+const MOST_TOLD: usize = 5;
+
+#[derive(Default)]
+pub struct Advice {
+    pub missing: Mutex<Missing>,
+    pub taps: Mutex<Taps>,
+    lines: Mutex<Vec<String>>,
+    is_given: AtomicBool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    Failed,
+    /// A person has stopped the program, and may have given up on it. Only what is plainly wrong is told.
+    Stopped,
+}
+
+impl Advice {
+    /// Keeps a line, to be told if the run fails.
+    pub fn add(&self, line: String) {
+        let mut lines = lock(&self.lines);
+        if lines.len() < MOST_KEPT && !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+
+    /// Tells the few lines that matter most, once in a run.
+    pub fn give(&self, world: &World, occasion: Occasion) {
+        if self.is_given.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        let mut lines = if occasion == Occasion::Failed { lock(&self.lines).clone() } else { Vec::new() };
+        lines.extend(lock(&self.missing).explain(world, occasion));
+        lines.extend(crate::drivers::serial::advice(&world.kit, occasion == Occasion::Failed));
+        lines.extend(lock(&self.taps).explain(&world.kit, occasion));
+        lines.iter().take(MOST_TOLD).for_each(tell);
+    }
+}
+
+/// A text as a string of achro.toml.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// A text as one word for the shell.
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "+-./=_".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

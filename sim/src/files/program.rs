@@ -1,0 +1,187 @@
+//! Finding a program, and what it takes to run it: nothing, or qemu-arm and a sysroot.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use nix::unistd::{AccessFlags, access};
+
+use super::tree::Tree;
+use crate::trace::qemu::GUEST_BASE;
+use crate::trace::registers::ELF_MACHINE;
+use crate::trace::thread::Thread;
+use achro_support::failure::{Failure, Result};
+use achro_support::shown;
+
+/// An ELF file's headers and the name of its loader lie within this.
+const HEAD: u64 = 4096;
+const EMULATORS: [&str; 2] = ["qemu-arm", "qemu-arm-static"];
+/// Each loader, with its toolchain's name and Debian's.
+const LOADERS: [(&str, &str, &str); 2] = [
+    ("/lib/ld-linux-armhf.so.3", "arm-linux-gnueabihf", "armhf"),
+    ("/lib/ld-linux.so.3", "arm-linux-gnueabi", "armel"),
+];
+
+/// The file to execute, once it is sure that it can be run.
+pub fn find(name: &OsStr, tree: &Tree) -> Result<PathBuf> {
+    let (given, folder) = (Path::new(name), &tree.project);
+    let refuse = |problem: &str| Err(Failure::usage(format!("{} {problem}", shown(given))));
+    let path = match on_search_path(name) {
+        _ if name.as_bytes().contains(&b'/') => given.to_owned(),
+        Some(path) => path,
+        None if tree.view.metadata(&folder.join(given), true).is_ok_and(|file| file.is_file()) => {
+            return refuse(&format!("is not on the PATH. For the file here, write ./{}.", shown(given)));
+        }
+        None => return refuse("is not on the PATH. Check the name, or give the program's path."),
+    };
+    let file = tree.locate(&path);
+    let file = match tree.view.metadata(&file, true).and_then(|_| tree.view.pin(&file)) {
+        Err(error) => return refuse(&format!("cannot be run: {error}. Check the path, and that it has been built.")),
+        Ok(found) if !found.is_file() => return refuse("is not a file. Name the program itself."),
+        Ok(found) if path.extension().is_some_and(|end| end == "c") && !is_executable(&found) => {
+            return refuse("is source code. Compile it with `cc`, and name the program that this makes.");
+        }
+        Ok(found) if !is_executable(&found) => {
+            return refuse(&format!(
+                "is not executable. Run `chmod +x {}`.",
+                shown(file.strip_prefix(folder).unwrap_or(&file))
+            ));
+        }
+        Ok(found) => found,
+    };
+    let head = head(&file);
+    let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    match emulator(&file) {
+        Err(problem) => refuse(&problem),
+        Ok(_) if head.starts_with(b"#!") && first_line.ends_with(b"\r") => {
+            refuse("has Windows line ends, which a kit cannot run either. Save it with LF line ends.")
+        }
+        Ok(_) if Elf::parse(&head).is_none() && first_line.contains(&0) => {
+            refuse("is not a Linux program. Build it for Linux.")
+        }
+        Ok(_) => Ok(path),
+    }
+}
+
+/// The command that goes before an ARM program; none for any other. The error continues a sentence about the file.
+pub fn emulator(file: &Path) -> Result<Option<Vec<OsString>>, String> {
+    let Some(elf) = is_executable(file).then(|| Elf::parse(&head(file))).flatten() else { return Ok(None) };
+    match elf.machine {
+        ELF_MACHINE => return Ok(None),
+        libc::EM_ARM => {}
+        _ => return Err("is for another processor. Build it for this machine, or for 32-bit ARM.".into()),
+    }
+    let qemu =
+        EMULATORS.iter().find_map(|name| on_search_path(name.as_ref())).and_then(|path| std::path::absolute(path).ok());
+    let qemu = qemu.ok_or("is an ARM program, and needs qemu-arm. Install the package qemu-user.")?;
+    let sysroot = elf.loader.as_deref().map(sysroot).transpose()?;
+    let options = sysroot.into_iter().flat_map(|sysroot| ["-L".into(), sysroot.into()]);
+    Ok(Some([qemu.into(), "-B".into(), format!("{GUEST_BASE:#x}").into()].into_iter().chain(options).collect()))
+}
+
+pub fn is_emulated(thread: &Thread) -> bool {
+    let program = fs::read_link(thread.proc("exe")).unwrap_or_default();
+    program.file_name().is_some_and(|name| EMULATORS.iter().any(|emulator| name == *emulator))
+}
+
+/// The size of the program's `long`.
+pub fn word_size(thread: &Thread) -> usize {
+    if is_emulated(thread) { 4 } else { size_of::<libc::c_long>() }
+}
+
+fn sysroot(loader: &Path) -> Result<PathBuf, String> {
+    let known = LOADERS.iter().find(|known| Path::new(known.0) == loader);
+    let chosen = std::env::var_os("QEMU_LD_PREFIX").and_then(|folder| std::path::absolute(folder).ok());
+    let usual = known
+        .into_iter()
+        .flat_map(|(_, toolchain, _)| [format!("/usr/{toolchain}"), format!("/usr/{toolchain}/sys-root")]);
+    let mut folders = chosen.into_iter().chain(usual.map(PathBuf::from)).chain(["/".into()]);
+    folders.find(|folder| folder.join(loader.strip_prefix("/").unwrap_or(loader)).is_file()).ok_or_else(|| {
+        let install = known.map_or("Link".into(), |(.., debian)| format!("Install the package libc6-{debian}-cross, link"));
+        format!("needs the ARM C library with {}.\n{install} with -static, or set QEMU_LD_PREFIX to your toolchain's sysroot.", shown(loader))
+    })
+}
+
+pub fn on_search_path(name: &OsStr) -> Option<PathBuf> {
+    let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
+    std::env::split_paths(&folders)
+        .map(|folder| Path::new(".").join(folder).join(name))
+        .find(|path| is_executable(path))
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && access(path, AccessFlags::X_OK).is_ok()
+}
+
+fn head(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut bytes));
+    bytes
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Elf {
+    machine: u16,
+    /// Of a dynamic ARM program.
+    loader: Option<PathBuf>,
+}
+
+impl Elf {
+    fn parse(head: &[u8]) -> Option<Self> {
+        let half = |offset: usize| Some(u16::from_le_bytes(*head.get(offset..)?.first_chunk()?));
+        let word = |offset: usize| Some(u32::from_le_bytes(*head.get(offset..)?.first_chunk()?) as usize);
+        let machine = half(18).filter(|_| head.starts_with(b"\x7fELF"))?;
+        let loader = || {
+            let (start, length, count) = (word(28)?, usize::from(half(42)?), usize::from(half(44)?));
+            let segment = (0..count)
+                .map(|index| start + index * length)
+                .find(|&at| word(at) == Some(libc::PT_INTERP as usize))?;
+            let name = head.get(word(segment + 4)?..)?.split(|&byte| byte == 0).next()?;
+            Some(OsStr::from_bytes(name).into())
+        };
+        Some(Self { machine, loader: (machine == libc::EM_ARM).then(loader).flatten() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn dynamic_arm() -> Vec<u8> {
+        let mut bytes = [&b"\x7fELF"[..], &[0; 80], b"/lib/ld-linux.so.3\0"].concat();
+        for (offset, value) in [(18, 40), (28, 52), (42, 32), (44, 1), (52, 3), (56, 84)] {
+            bytes[offset] = value;
+        }
+        bytes
+    }
+
+    #[test]
+    fn a_dynamic_arm_program_names_its_loader() {
+        assert_eq!(
+            Elf::parse(&dynamic_arm()),
+            Some(Elf { machine: libc::EM_ARM, loader: Some("/lib/ld-linux.so.3".into()) })
+        );
+    }
+
+    #[test]
+    fn an_unknown_loader_is_named_with_the_remedy() {
+        let problem = sysroot("/lib/ld-none.so.1".as_ref()).unwrap_err();
+        assert!(problem.contains("/lib/ld-none.so.1") && problem.contains("-static"), "{problem}");
+    }
+
+    proptest! {
+        #[test]
+        fn a_damaged_header_is_read_without_a_panic(changes: Vec<(u8, u8)>, length in 0..110_usize, noise: Vec<u8>) {
+            let mut bytes = dynamic_arm();
+            changes.iter().take(8).for_each(|&(offset, value)| bytes[usize::from(offset) % 84] = value);
+            bytes.truncate(length);
+            for head in [bytes, noise] {
+                prop_assert_eq!(Elf::parse(&head).is_some(), head.len() >= 20 && head.starts_with(b"\x7fELF"));
+            }
+        }
+    }
+}

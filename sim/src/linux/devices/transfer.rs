@@ -1,0 +1,129 @@
+//! Reading and writing a device.
+
+use std::time::Duration;
+
+use nix::errno::Errno;
+
+use super::open_files::{OpenFile, errno};
+use crate::files::program;
+use crate::trace::registers::Call;
+use crate::trace::thread::{Afterwards, Reply, Thread};
+
+/// More than all the video memory.
+const LONGEST: usize = 32 << 20;
+const MOST_SEGMENTS: u64 = 1024;
+/// No FPGA driver holds more.
+const REGISTER_BYTES: usize = 32;
+/// A read of this many bytes comes from `cat` or from stdio's buffer.
+const DUMP: usize = 1024;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Read,
+    Write,
+}
+
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub vectored: bool,
+    pub positioned: bool,
+}
+
+pub fn answer(thread: &mut Thread, file: &mut OpenFile, direction: Direction, shape: Shape) -> nix::Result<Reply> {
+    let [fd, address, count, offset, ..] = thread.call.arguments;
+    let segments = if shape.vectored { segments(thread, address, count)? } else { vec![(address, count)] };
+    let earlier_position = (shape.positioned && offset as i64 >= 0).then(|| file.raw.position());
+    if earlier_position.is_some() {
+        file.raw.set_position(offset as usize);
+    }
+    let moved = each_segment(&segments, |address, length| match (direction, file.raw.node().register_count) {
+        (Direction::Write, _) => write(thread, file, address, length),
+        (Direction::Read, Some(registers)) => read_registers(thread, file, address, length, registers),
+        (Direction::Read, None) => read(thread, file, address, length),
+    });
+    if let Some(position) = earlier_position {
+        file.raw.set_position(position);
+    }
+    let delay = if direction == Direction::Write { file.raw.delay() } else { Duration::ZERO };
+    match moved {
+        Err(Errno::EAGAIN) if direction == Direction::Write => sleep(thread, delay, Afterwards::Repeat),
+        Err(Errno::EAGAIN) => wait_until_ready(thread, fd),
+        Ok(count) if count > 0 && !delay.is_zero() => sleep(thread, delay, Afterwards::Give(count as i64)),
+        moved => Ok(Reply::Return(moved? as i64)),
+    }
+}
+
+/// Reading the pipe blocks, fails or is interrupted just as the device would.
+pub fn wait_until_ready(thread: &mut Thread, fd: u64) -> nix::Result<Reply> {
+    Ok(Reply::Instead(Call::new(libc::SYS_read, &[fd, thread.push(&[0])?, 1]), Afterwards::TryAgain))
+}
+
+pub fn sleep(thread: &mut Thread, time: Duration, afterwards: Afterwards) -> nix::Result<Reply> {
+    let time = thread.push_words(&[time.as_secs(), time.subsec_nanos().into()])?;
+    Ok(Reply::Instead(Call::new(libc::SYS_nanosleep, &[time]), afterwards))
+}
+
+/// The addresses and lengths in an array of `iovec`.
+fn segments(thread: &Thread, address: u64, count: u64) -> nix::Result<Vec<(u64, u64)>> {
+    if count > MOST_SEGMENTS {
+        return Err(Errno::EINVAL);
+    }
+    let word = |index: u64| thread.read_word(address.wrapping_add(8 * index));
+    let all: nix::Result<Vec<_>> = (0..count).map(|index| Ok((word(2 * index)?, word(2 * index + 1)?))).collect();
+    Ok(all?.into_iter().filter(|&(_, length)| length > 0).collect())
+}
+
+/// The drivers have no vectored calls, so the kernel makes one transfer for each segment.
+fn each_segment(
+    segments: &[(u64, u64)],
+    mut transfer: impl FnMut(u64, usize) -> nix::Result<usize>,
+) -> nix::Result<usize> {
+    let mut total = 0;
+    for &(address, length) in segments {
+        match transfer(address, (length as usize).min(LONGEST)) {
+            Ok(count) if count == length as usize => total += count,
+            Ok(count) => return Ok(total + count),
+            Err(errno) => return if total > 0 { Ok(total) } else { Err(errno) },
+        }
+    }
+    Ok(total)
+}
+
+fn write(thread: &Thread, file: &OpenFile, address: u64, length: usize) -> nix::Result<usize> {
+    let mut bytes = vec![0; length];
+    let mapped = thread.read_some(address, &mut bytes)?;
+    // An FPGA driver is judged by the length that was asked for, even if that runs out of the program's memory.
+    let count = if file.raw.node().register_count.is_some() { length } else { mapped };
+    file.raw.set_writer(thread.id.as_raw() as u32);
+    file.raw.write(&bytes[..count]).map_err(errno)
+}
+
+fn read(thread: &Thread, file: &mut OpenFile, address: u64, length: usize) -> nix::Result<usize> {
+    if file.raw.node().has_queue {
+        file.raw.set_word_size(program::word_size(thread));
+    }
+    let mut bytes = vec![0; length];
+    let count = file.raw.read(&mut bytes).map_err(errno);
+    file.show_readiness();
+    thread.write(address, &bytes[..count?]).and(count)
+}
+
+fn read_registers(
+    thread: &Thread,
+    file: &mut OpenFile,
+    address: u64,
+    length: usize,
+    registers: usize,
+) -> nix::Result<usize> {
+    let mut bytes = vec![0; length];
+    // The driver leaves the rest of a long buffer as it is.
+    let mapped = thread.read_some(address, &mut bytes[..length.min(REGISTER_BYTES)])?;
+    let count = file.raw.read(&mut bytes).map_err(errno)?;
+    thread.write(address, &bytes[..mapped])?;
+    if length < DUMP {
+        return Ok(count);
+    }
+    // On a kit, such a reader would crash the kernel or never end. Here it gets the registers, and then the end.
+    file.was_dumped = !file.was_dumped;
+    Ok(if file.was_dumped { registers } else { 0 })
+}

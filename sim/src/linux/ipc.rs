@@ -1,0 +1,20 @@
+//! System V semaphores, shared memory and queues. On a kit a program is root, so it often makes them with no
+//! permissions at all. Here it would then be locked out of its own.
+
+use std::ffi::c_long;
+
+use crate::trace::thread::{Afterwards, Reply, Thread};
+
+const OWNER_READS_AND_WRITES: u64 = 0o600;
+
+pub const CALLS: [c_long; 3] = [libc::SYS_semget, libc::SYS_shmget, libc::SYS_msgget];
+
+pub fn answer(thread: &Thread) -> Reply {
+    let mut call = thread.call;
+    let flags = if call.number == libc::SYS_msgget { 1 } else { 2 };
+    if call.int(0) != libc::IPC_PRIVATE && call.int(flags) & libc::IPC_CREAT == 0 {
+        return Reply::Pass;
+    }
+    call.arguments[flags] |= OWNER_READS_AND_WRITES;
+    Reply::Instead(call, Afterwards::KeepResult)
+}

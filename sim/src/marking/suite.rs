@@ -1,0 +1,172 @@
+//! What is to be run: the scripts with their checks, and the submissions.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use achro_devices::mock::MockKit;
+use achro_support::failure::{Failure, Result, tell};
+use achro_support::{printable, shown};
+use tempfile::TempDir;
+
+use super::Request;
+use crate::results::{Points, ResultFolder};
+use crate::script::Script;
+
+pub struct ScriptFile {
+    pub path: PathBuf,
+    /// Its places among the suite's checks.
+    pub checks: Range<usize>,
+    /// Its place among the scripts.
+    pub index: usize,
+}
+
+pub struct Check {
+    /// No other check has the same.
+    pub name: String,
+    pub points: Points,
+    pub script: usize,
+}
+
+pub struct Submission {
+    /// As it was given.
+    pub name: String,
+    /// None for the project itself.
+    pub folder: Option<PathBuf>,
+    /// Its private folder.
+    pub work: PathBuf,
+}
+
+impl Submission {
+    pub fn build_results(&self) -> ResultFolder {
+        ResultFolder(self.work.join("build"))
+    }
+
+    /// Where a build in the sandbox leaves its copy of the folder.
+    pub fn built_copy(&self) -> PathBuf {
+        self.work.join("built")
+    }
+
+    pub fn results(&self, script: &ScriptFile) -> ResultFolder {
+        ResultFolder(self.work.join(script.index.to_string()))
+    }
+}
+
+pub struct Suite {
+    pub scripts: Vec<ScriptFile>,
+    pub checks: Vec<Check>,
+    pub submissions: Vec<Submission>,
+    pub is_class: bool,
+    pub work: TempDir,
+}
+
+impl Suite {
+    /// Every script is checked whole before anything runs.
+    pub fn gather(kit: &MockKit, request: &Request) -> Result<Self> {
+        let (mut scripts, mut checks) = (Vec::new(), Vec::new());
+        for (index, path) in script_files(&request.scripts)?.into_iter().enumerate() {
+            let script = Script::open(&path, kit)?;
+            if script.is_empty {
+                let problem = "it has no command, so every program would pass. Write its checks, or remove it.";
+                return Err(Failure::usage(format!("{}: {problem}", shown(&path))));
+            }
+            let mut named = script.checks;
+            if named.is_empty() {
+                named.push((shown(path.file_stem().unwrap_or_default().as_ref()), Points::ONE));
+            }
+            scripts.push(ScriptFile { path, checks: checks.len()..checks.len() + named.len(), index });
+            checks.extend(named.into_iter().map(|(name, points)| Check { name, points, script: index }));
+        }
+        number_repeated_names(&mut checks);
+        let work = tempfile::Builder::new().prefix("achro-test-").tempdir().map_err(super::child::no_space)?;
+        let submissions = submissions(&request.folders, &work.path().canonicalize().map_err(super::child::no_space)?)?;
+        if request.is_traced && scripts.len() * submissions.len() > 1 {
+            return Err(Failure::usage("--trace holds one run. Name one script, and at most one folder."));
+        }
+        Ok(Self { scripts, checks, submissions, is_class: !request.folders.is_empty(), work })
+    }
+
+    pub fn possible(&self) -> Points {
+        self.checks.iter().map(|check| check.points).sum()
+    }
+}
+
+fn script_files(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in given {
+        if path.is_dir() {
+            files.extend(scripts_in(path)?);
+        } else if path == Path::new("-") || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(Failure::usage(format!(
+                "{}: a script is read more than once. Save it as a file.",
+                shown(path)
+            )));
+        } else {
+            files.push(path.clone());
+        }
+    }
+    Ok(without_repeats(files))
+}
+
+fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let refuse = |problem: String| Failure::usage(format!("{}: {problem}", shown(folder)));
+    let entries =
+        fs::read_dir(folder).map_err(|error| refuse(format!("cannot read it: {error}. Check its rights.")))?;
+    // Editors and macOS leave hidden files with the same ending.
+    let visible = entries.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let is_script = |path: &PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("script"));
+    let mut found: Vec<_> = visible.map(|entry| entry.path()).filter(is_script).collect();
+    found.sort();
+    if found.is_empty() {
+        return Err(refuse("it has no *.script file. Name a script, or a folder of them.".into()));
+    }
+    Ok(found)
+}
+
+fn without_repeats(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let mut seen = std::collections::BTreeSet::new();
+    paths.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+    paths
+}
+
+/// A name is a column's heading, and CI tells tests apart by it.
+fn number_repeated_names(checks: &mut [Check]) {
+    let mut counts = BTreeMap::<String, usize>::new();
+    for check in checks {
+        while let Some(count) = counts.get_mut(&check.name) {
+            *count += 1;
+            check.name = format!("{} ({count})", check.name);
+        }
+        counts.insert(check.name.clone(), 1);
+    }
+}
+
+fn submissions(given: &[PathBuf], work: &Path) -> Result<Vec<Submission>> {
+    if given.is_empty() {
+        let here = std::env::current_dir().unwrap_or_default();
+        let name = here.file_name().map_or(".".into(), |name| printable(&name.to_string_lossy()));
+        return Ok(vec![Submission { name, folder: None, work: work.join("0") }]);
+    }
+    let mut found = Vec::new();
+    for path in given {
+        let folder = path.canonicalize().map_err(|error| {
+            Failure::usage(format!("{}: {error}. After --each, name folders that exist.", shown(path)))
+        })?;
+        if folder.is_dir() {
+            found.push(Submission {
+                name: shown(path),
+                folder: Some(folder),
+                work: work.join(found.len().to_string()),
+            });
+        } else {
+            tell(format_args!("warning: {} is not a folder, and is left out.", shown(path)));
+        }
+    }
+    if found.is_empty() {
+        return Err(Failure::usage(
+            "--each has been given no folder. Put the scripts before it, and unpack any archives.",
+        ));
+    }
+    Ok(found)
+}

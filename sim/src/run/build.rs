@@ -1,0 +1,170 @@
+//! A project's `build` command. It has no mock kit, and is traced only so that all of it can be counted and ended.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use achro_support::failure::{Failure, Result, tell};
+use achro_support::printable;
+use crossbeam_channel::RecvTimeoutError;
+use nix::sys::signal::{SigSet, SigmaskHow, Signal};
+use nix::sys::signalfd::{SfdFlags, SignalFd};
+
+use super::console::Stream;
+use super::limits::{self, Meter};
+use super::processes::{Ending, Processes};
+use super::tracer::Refusal;
+use super::{launch, requirements};
+use crate::files::sandbox;
+use crate::files::scratch::{Scratch, cannot_write};
+use crate::files::view::View;
+use crate::job::Job;
+use crate::project::toolchain;
+use crate::trace::filter;
+use crate::trace::ptrace::{self, Event, Launch};
+use crate::web::Site;
+
+const SHELL: &str = "/bin/sh";
+
+/// The project, ready to run.
+pub struct Built {
+    pub folder: PathBuf,
+    _scratch: Option<Scratch>,
+}
+
+/// Builds a sandboxed job in a temporary copy, and any other in place.
+pub fn prepare(job: &Job) -> Result<Built> {
+    let scratch = (job.sandbox && job.build.is_some()).then(Scratch::new).transpose()?;
+    let folder = scratch.as_ref().map_or_else(|| job.project.clone(), |scratch| scratch.path().join("built"));
+    if job.build.is_some() {
+        build_in(job, &folder)?;
+    }
+    Ok(Built { folder, _scratch: scratch })
+}
+
+/// Runs only the build. A sandboxed job's is left in the new folder `copy`, which can then be run many times.
+pub fn build_only(job: &Job, copy: &Path) -> Result<()> {
+    requirements::check(job)?;
+    let parent = std::path::absolute(copy).ok().and_then(|copy| copy.parent()?.canonicalize().ok());
+    build_in(job, &parent.unwrap_or_default().join(copy.file_name().unwrap_or_default()))
+}
+
+fn build_in(job: &Job, copy: &Path) -> Result<()> {
+    if job.sandbox {
+        sandbox::copy_project(job, &job.project, copy)?;
+    }
+    let Some(command) = &job.build else { return Ok(()) };
+    tell(format_args!("build: {}", command.lines().map(printable).collect::<Vec<_>>().join("\n")));
+    let scratch = Scratch::new()?;
+    let command = [SHELL, "-c", command].map(Into::into).to_vec();
+    let mut job = Job { command, ..job.clone() };
+    let (view, folder) = match job.sandbox {
+        true => (sandbox::prepare(&job, &scratch, copy)?, copy),
+        false => (View::default(), &*job.project),
+    };
+    let tools = scratch.path().join("tools");
+    toolchain::write_stand_ins(&tools).map_err(cannot_write)?;
+    let search_path = launch::environment(&view).remove(OsStr::new("PATH")).unwrap_or_else(|| "/usr/bin:/bin".into());
+    job.environment = vec![("PATH".into(), [search_path, view.inside(&tools).into()].join(":".as_ref()))];
+
+    let cannot_start = |error| Failure::runtime(format!("The build cannot be started: {error}."));
+    let (output, streams) = streams().map_err(cannot_start)?;
+    let launch = launch::describe(&job, &view, SHELL.as_ref(), Some(streams))?;
+    let meter = job.time_limit.map(|limit| Meter::new(limit, vec![scratch.path().into(), folder.into()]));
+
+    // achro takes these itself, so that it can delete the copy. The threads below inherit the mask.
+    let quits = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP]);
+    let signals = SignalFd::with_flags(&quits, SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC);
+    let signals = signals.map_err(|errno| cannot_start(errno.into()))?;
+    let mask = quits.thread_swap_mask(SigmaskHow::SIG_BLOCK);
+    let built = supervise(launch, output, meter, &signals);
+    let _ = mask.and_then(|mask| mask.thread_set_mask());
+    built
+}
+
+/// The build reads nothing, and all that it prints comes through one pipe.
+fn streams() -> io::Result<(io::PipeReader, [OwnedFd; 4])> {
+    let ((reader, writer), nothing) = (io::pipe()?, File::open("/dev/null")?);
+    Ok((reader, [nothing.try_clone()?.into(), nothing.into(), writer.try_clone()?.into(), writer.into()]))
+}
+
+fn supervise(launch: Launch, output: io::PipeReader, mut meter: Option<Meter>, signals: &SignalFd) -> Result<()> {
+    let (processes, printed) = (Processes::new(meter.is_some()), AtomicU64::new(0));
+    let (report, followed) = crossbeam_channel::bounded(1);
+    let mut interruption = None;
+    let followed = std::thread::scope(|scope| {
+        scope.spawn(|| pass_on(output, &printed));
+        scope.spawn(|| report.send(follow(launch, &processes)));
+        loop {
+            match followed.recv_timeout(limits::PERIOD) {
+                Err(RecvTimeoutError::Timeout) => {}
+                followed => return followed.unwrap_or(Ok(())),
+            }
+            if let Ok(Some(signal)) = signals.read_signal() {
+                interruption = Some(Ending::Killed(signal.ssi_signo as i32));
+                processes.kill();
+            } else if Site::lasting().is_some_and(|site| site.is_interrupted()) {
+                // Under a page, a handler on another thread has taken the signal.
+                interruption.get_or_insert(Ending::Killed(libc::SIGINT));
+                processes.kill();
+            } else if let Some(meter) = &mut meter {
+                processes.measure(meter, printed.load(Ordering::Relaxed));
+            }
+        }
+    });
+    followed.map_err(|errno| requirements::explain(&Refusal::Ptrace(errno), SHELL.as_ref()))?;
+    if let Some(interruption) = interruption {
+        return Err(Failure { status: interruption.status(), message: "the build was interrupted.".into() });
+    } else if let Some(breach) = processes.breach().or_else(|| meter?.check_files(&[]).err()) {
+        return Err(Failure::usage(format!("the build was stopped: {breach}.")));
+    }
+    match processes.ending().map_or(0, Ending::status) {
+        0 => Ok(()),
+        status => Err(Failure::usage(format!("the build failed with status {status}."))),
+    }
+}
+
+/// To standard error, so that standard output has only the program's.
+fn pass_on(mut output: io::PipeReader, printed: &AtomicU64) {
+    let mut buffer = [0; 1 << 14];
+    while let Ok(count @ 1..) = output.read(&mut buffer) {
+        printed.fetch_add(count as u64, Ordering::Relaxed);
+        let _ = Stream::Errors.write(&buffer[..count]);
+    }
+    Stream::Errors.end_line();
+}
+
+/// Returns when the shell has ended, and what it has left running is killed.
+fn follow(launch: Launch, processes: &Processes) -> nix::Result<()> {
+    let _ = nix::sys::prctl::set_child_subreaper(true);
+    let first = ptrace::launch(launch, &filter::of_rules([]))?;
+    processes.note(first, None);
+    let mut has_achros_mask = true;
+    while let Some((id, event)) = ptrace::wait(true) {
+        let ending = match event {
+            Event::Exited(status) => Ending::Exited(status),
+            Event::Killed(signal) => Ending::Killed(signal),
+            _ => {
+                processes.note(id, None);
+                if event == Event::Executed && std::mem::take(&mut has_achros_mask) {
+                    let _ = ptrace::swap_signal_mask(id, 0);
+                }
+                let _ = match event {
+                    Event::Suspended => ptrace::listen(id),
+                    Event::Signal(signal) => ptrace::resume(id, signal),
+                    _ => ptrace::resume(id, 0),
+                };
+                continue;
+            }
+        };
+        processes.remove(id);
+        if id == first {
+            processes.note_ending(ending);
+            processes.kill();
+        }
+    }
+    Ok(())
+}

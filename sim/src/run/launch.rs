@@ -1,0 +1,47 @@
+//! The command line and the environment with which a program or a build is started.
+
+use std::collections::BTreeMap;
+use std::ffi::{CString, OsStr, OsString};
+use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use achro_support::failure::{Failure, Result};
+
+use crate::files::sandbox;
+use crate::files::view::View;
+use crate::job::Job;
+use crate::trace::ptrace::Launch;
+
+/// The variables that there are before the job adds its own.
+pub fn environment(view: &View) -> BTreeMap<OsString, OsString> {
+    if view.is_sandbox() { sandbox::environment(view) } else { std::env::vars_os().collect() }
+}
+
+/// `program` is the file that the first word of the job's command names.
+pub fn describe(job: &Job, view: &View, program: &Path, streams: Option<[OwnedFd; 4]>) -> Result<Launch> {
+    // The leak check of -fsanitize=address traces its own process, which fails for one that is traced already.
+    let mut variables = BTreeMap::from([("LSAN_OPTIONS".into(), "detect_leaks=0".into())]);
+    // Without TZ, each `localtime` looks at this file again, and a call with a path is slow here.
+    variables.insert("TZ".into(), ":/etc/localtime".into());
+    variables.extend(environment(view));
+    variables.extend(job.environment.iter().cloned());
+    variables.extend(job.clock.map(|_| ("TZ".into(), "UTC".into())));
+    // bubblewrap starts outside the sandbox, so the program's variables must not act on it.
+    let (command, variables) = match view.is_sandbox() {
+        true => (sandbox::wrap(view, &job.command, variables, streams.is_some())?, BTreeMap::new()),
+        false => (job.command.clone(), variables),
+    };
+    let environment = variables.into_iter().map(|(name, value)| c_string(&[name, value].join("=".as_ref())));
+    Ok(Launch {
+        program: c_string(if view.is_sandbox() { &command[0] } else { program.as_os_str() })?,
+        arguments: command.iter().map(|word| c_string(word)).collect::<Result<_>>()?,
+        environment: environment.collect::<Result<_>>()?,
+        folder: c_string(job.project.as_os_str())?,
+        streams,
+    })
+}
+
+fn c_string(text: &OsStr) -> Result<CString> {
+    CString::new(text.as_bytes()).map_err(|_| Failure::usage(format!("{text:?} has a NUL character. Remove it.")))
+}

@@ -1,0 +1,35 @@
+//! A program in the browser, which the page can have built and run again.
+
+use achro_devices::mock::MockKit;
+use achro_support::failure::{Failure, Result};
+use achro_support::{Guard, keyboard};
+
+use super::{run, tell};
+use crate::job::Job;
+use crate::options::Options;
+use crate::web::Site;
+
+/// Runs the job on `kit`, and then on a new kit each time that a page asks. Gives the result of the last run.
+pub fn run_on_request(kit: MockKit, new_kit: impl Fn() -> Result<MockKit>, options: &Options, job: &Job) -> Result<()> {
+    if options.script.is_some() || !options.is_in_browser(&kit) {
+        return run(kit, options, job);
+    }
+    // A process can take its signals and its keyboard only once, so they belong to the site and not to a run.
+    let site = Site::make_lasting()?;
+    let (for_signals, for_keys) = (site.clone(), site.clone());
+    let _guard = Guard::install(kit.backend().clean_up(false), || (), move || for_signals.interrupt())?;
+    keyboard::listen(move |key| for_keys.type_key(key));
+
+    let mut result = run(kit, options, job);
+    loop {
+        if let Err(failure) = &result
+            && !failure.message.is_empty()
+        {
+            tell(failure);
+        }
+        if !site.await_next_run(result.is_err()) {
+            return result.map_err(|failure| Failure::silent(failure.status));
+        }
+        result = new_kit().and_then(|kit| run(kit, options, job));
+    }
+}

@@ -1,0 +1,54 @@
+//! `--trace`: each input and each change as a line of JSON.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use achro_support::failure::{Failure, Result};
+use achro_support::shown;
+
+use super::Event;
+use crate::options::Options;
+
+pub struct Trace {
+    path: PathBuf,
+    file: BufWriter<File>,
+    /// The first error. The run goes on, and the person hears of it at the end.
+    outcome: io::Result<()>,
+}
+
+impl Trace {
+    pub fn create(path: &Path, options: &Options) -> Result<Self> {
+        let recording = options.record.as_ref().map(|recording| &recording.path);
+        for (other, what) in [(options.script.as_ref(), "script"), (recording, "recording")] {
+            if path.canonicalize().is_ok_and(|path| other.and_then(|other| other.canonicalize().ok()) == Some(path)) {
+                let path = shown(path);
+                return Err(Failure::usage(format!("{path}: --trace would overwrite the {what}. Name another file.")));
+            }
+        }
+        let file = File::create(path).map_err(|error| Failure::usage(cannot_write(path, &error)))?;
+        Ok(Self { path: path.to_owned(), file: BufWriter::new(file), outcome: Ok(()) })
+    }
+
+    pub fn write(&mut self, event: &Event) {
+        if self.outcome.is_ok() {
+            self.outcome =
+                serde_json::to_writer(&mut self.file, event).map_err(Into::into).and_then(|()| writeln!(self.file));
+        }
+    }
+
+    pub fn flush(&mut self) {
+        if self.outcome.is_ok() {
+            self.outcome = self.file.flush();
+        }
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.flush();
+        self.outcome.map_err(|error| Failure::runtime(cannot_write(&self.path, &error)))
+    }
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> String {
+    format!("{}: cannot write the trace: {error}. Name a file in a folder that you can write to.", shown(path))
+}

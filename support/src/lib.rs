@@ -1,0 +1,26 @@
+//! What the other achro crates share. Not an interface: it changes without notice, and their versions are pinned to
+//! each other.
+
+mod date;
+mod decode;
+#[cfg(feature = "command")]
+mod exit;
+#[cfg(feature = "command")]
+pub mod failure;
+#[cfg(feature = "command")]
+pub mod keyboard;
+mod printable;
+mod replace;
+#[cfg(feature = "command")]
+mod signal;
+mod typed;
+
+pub use date::parse_time;
+pub use decode::{Lines, decode, decode_drawing, decode_lossy, read_limited};
+#[cfg(feature = "command")]
+pub use exit::Guard;
+pub use printable::{printable, shown};
+pub use replace::replace_file;
+#[cfg(feature = "command")]
+use signal::on_signal;
+pub use typed::{narrow, parse_number, parse_size};
