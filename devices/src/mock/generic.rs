@@ -162,11 +162,11 @@ impl MockKit {
         self.kernel().log.recent.drain(..).collect()
     }
 
-    /// Lets the devices that change without a call catch up. Gives the time until that is due again, if it ever is.
+    /// Lets the devices that change without a call catch up. Gives the kit's time of the next such change, if one is due.
     pub fn tick(&self) -> Option<Duration> {
         self.change(|kernel| {
             kernel.tick();
-            kernel.slots.iter().filter_map(|slot| slot.driver.tick_period()).min()
+            kernel.slots.iter().filter_map(|slot| slot.next_change()).min()
         })
     }
 }

@@ -74,6 +74,8 @@ pub(super) struct Slot {
     pub activity: Activity,
     pub histories: BTreeMap<String, VecDeque<Change>>,
     pub observers: Vec<Observer>,
+    /// The time that its driver has caught up with.
+    pub caught_up: Duration,
 }
 
 impl Slot {
@@ -92,6 +94,7 @@ impl Slot {
             activity,
             histories,
             observers,
+            caught_up: time,
         };
         slot.record(time);
         slot
@@ -109,6 +112,10 @@ impl Slot {
                 (index, Node { numbers, path: path.clone(), ..*node })
             },
         )
+    }
+
+    pub fn next_change(&self) -> Option<Duration> {
+        self.driver.next_change(self.caught_up)
     }
 
     pub fn description(&self) -> Description {
@@ -154,7 +161,8 @@ pub(super) fn call<T>(
 }
 
 pub(super) fn tick(slots: &mut [Slot], number: usize, time: Duration, log: &mut Log) {
-    if slots[number].driver.tick_period().is_some() {
+    let before = std::mem::replace(&mut slots[number].caught_up, time);
+    if slots[number].driver.next_change(before).is_some() {
         enter(slots, number, time, log, |driver, context| driver.tick(context));
         slots[number].record(time);
     }

@@ -51,7 +51,7 @@ use achro_support::Guard;
 use achro_support::failure::{self, Failure, Result};
 
 /// How often to look whether a device has started to change by itself. Opening one does not wait for this.
-const IDLE_TICK: std::time::Duration = std::time::Duration::from_millis(500);
+const IDLE_TICK: std::time::Duration = std::time::Duration::from_millis(10);
 const LONGEST_CLEAN_UP_MS: usize = 2000;
 const MOST_WARNINGS: usize = 64;
 
@@ -197,7 +197,7 @@ fn start_ticking(world: &Arc<World>) {
     let weak = Arc::downgrade(world);
     let tick = move || {
         let world = weak.upgrade()?;
-        let period = world.kit.tick().unwrap_or(IDLE_TICK);
+        let period = world.kit.tick().map_or(IDLE_TICK, |next| next.saturating_sub(world.kit.now()).min(IDLE_TICK));
         lock(&world.files).show_readiness();
         Some(period)
     };

@@ -74,6 +74,11 @@ pub fn errno(number: i32) -> io::Error {
     io::Error::from_raw_os_error(number)
 }
 
+/// The first multiple of `period` after `now`. It is the [`Driver::next_change`] of a device that is sampled.
+pub fn next_period(now: Duration, period: Duration) -> Duration {
+    now + period - Duration::from_nanos((now.as_nanos() % period.as_nanos()) as u64)
+}
+
 /// The model of one device and its kernel driver. No call may block.
 ///
 /// The mock kernel checks permissions, keeps each open [`File`], counts traffic and records the history of readings.
@@ -173,11 +178,13 @@ pub trait Driver: Any + Send {
         None
     }
 
-    /// For a device that changes without a call, such as mapped memory: how often it should [`tick`](Self::tick).
-    fn tick_period(&self) -> Option<Duration> {
+    /// The kit's time at which the device next changes by itself: a reading changes, or a file becomes ready. `now` is
+    /// the time that it has caught up with, and the answer is later. None means that only a call or an input changes it.
+    fn next_change(&self, now: Duration) -> Option<Duration> {
         None
     }
 
-    /// Catches up with the time. It runs before each call and each reading, and under `exec` in every period too.
+    /// Catches up with the time. While there is a [`next_change`](Self::next_change), it runs before each call and each
+    /// reading, and whenever the time has moved.
     fn tick(&mut self, context: &mut Context) {}
 }

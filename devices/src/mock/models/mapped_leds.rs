@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::fpga::Fpga;
 use super::io_board::Leds;
 use crate::mock::Severity;
-use crate::mock::driver::{Context, Driver, File, Mapping, Node, Reading, SharedMemory, errno};
+use crate::mock::driver::{Context, Driver, File, Mapping, Node, Reading, SharedMemory, errno, next_period};
 
 const BUS_ADDRESS: u64 = 0x0800_0000;
 const BUS_LENGTH: usize = 4096;
@@ -18,11 +18,13 @@ const SAMPLE_PERIOD: Duration = Duration::from_millis(2);
 pub struct MappedLeds {
     leds: Fpga<Leds>,
     bus: SharedMemory,
+    /// A mapping outlives its file, so this stays set.
+    is_mapped: bool,
 }
 
 impl Default for MappedLeds {
     fn default() -> Self {
-        Self { leds: Fpga::default(), bus: SharedMemory::new(BUS_LENGTH, 0) }
+        Self { leds: Fpga::default(), bus: SharedMemory::new(BUS_LENGTH, 0), is_mapped: false }
     }
 }
 
@@ -57,6 +59,7 @@ impl Driver for MappedLeds {
             context.fault("address", Severity::Harmless, message);
             return Err(errno(libc::EINVAL));
         }
+        self.is_mapped = true;
         Ok(Mapping { memory: self.bus.clone(), offset: 0 })
     }
 
@@ -69,8 +72,8 @@ impl Driver for MappedLeds {
         self.leds.readings()
     }
 
-    fn tick_period(&self) -> Option<Duration> {
-        Some(SAMPLE_PERIOD)
+    fn next_change(&self, now: Duration) -> Option<Duration> {
+        self.is_mapped.then(|| next_period(now, SAMPLE_PERIOD))
     }
 
     fn tick(&mut self, context: &mut Context) {

@@ -243,16 +243,15 @@ impl Driver for Camera {
         self.subject_name.is_none()
     }
 
-    /// It starts with the buffers, so that it is under way before the stream is.
-    fn tick_period(&self) -> Option<Duration> {
-        self.buffers.as_ref().map(|_| FRAME_TIME / 4)
+    fn next_change(&self, _: Duration) -> Option<Duration> {
+        self.streaming.as_ref().map(|streaming| streaming.start + FRAME_TIME * (streaming.next_sequence + 1))
     }
 
     fn tick(&mut self, context: &mut Context) {
         let (Some(streaming), Some(buffers), now) = (&mut self.streaming, &mut self.buffers, context.now()) else {
             return;
         };
-        let exposed = now.saturating_sub(streaming.start).div_duration_f64(FRAME_TIME) as u32;
+        let exposed = (now.saturating_sub(streaming.start).as_nanos() / FRAME_TIME.as_nanos()) as u32;
         // With no buffer in the queue, a frame is lost.
         if exposed > std::mem::replace(&mut streaming.next_sequence, exposed) && buffers.has_room() {
             let report = |message| context.fault("picture", Severity::Harmless, message);

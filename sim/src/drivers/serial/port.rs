@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use achro_devices::mock::driver::{Context, Control, Driver, File, Form, Input, Node, Reading};
+use achro_devices::mock::driver::{Context, Control, Driver, File, Form, Input, Node, Reading, next_period};
 
 use super::Peer;
 use super::line::{self, Line};
@@ -132,8 +132,8 @@ impl Driver for Port {
         self.peer.is_none()
     }
 
-    fn tick_period(&self) -> Option<Duration> {
-        self.line.as_ref().map(|_| PERIOD)
+    fn next_change(&self, now: Duration) -> Option<Duration> {
+        self.line.as_ref().map(|_| next_period(now, PERIOD))
     }
 
     fn tick(&mut self, context: &mut Context) {

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use achro_devices::mock::driver::{Argument, Context, Driver, File, Form, Node, Reading, Samples, errno};
+use achro_devices::mock::driver::{Argument, Context, Driver, File, Form, Node, Reading, Samples, errno, next_period};
 use stream::{Encoding, Stream};
 
 pub const OSS_NODE: &str = "/dev/dsp";
@@ -49,7 +49,7 @@ struct Player {
 pub struct Sound {
     /// By their file's id. A closed one stays until its buffer has been played.
     players: BTreeMap<i32, Player>,
-    /// The last second of output, without the times when nothing had the device open.
+    /// The last second of output, without the times when the card was idle.
     recent: VecDeque<[i16; 2]>,
     frame_count: u64,
     mixer: oss::Mixer,
@@ -83,6 +83,11 @@ fn named_media(thread: u32) -> Option<PathBuf> {
 }
 
 impl Sound {
+    fn is_busy(&self) -> bool {
+        self.sounds_until.is_some()
+            || self.players.values().any(|player| !player.is_open || !player.stream.is_drained())
+    }
+
     fn playing(&self) -> Option<&Path> {
         self.players.values().rev().find_map(|player| player.media.as_ref()?.0.as_deref())
     }
@@ -110,9 +115,6 @@ impl Driver for Sound {
             // ALSA's library has a buffer of its own before this one.
             ALSA => Stream::new(RATE, 2, Encoding::Signed16, 5),
         };
-        if self.tick_period().is_none() {
-            self.played_until = frames_in(context.now());
-        }
         self.players.insert(file.id, Player { stream, is_open: true, media: None });
         Ok(())
     }
@@ -134,6 +136,9 @@ impl Driver for Sound {
     }
 
     fn write(&mut self, file: &mut File, bytes: &[u8], context: &mut Context) -> io::Result<usize> {
+        if !self.is_busy() {
+            self.played_until = frames_in(context.now());
+        }
         let Player { stream, media, .. } = self.players.get_mut(&file.id).ok_or(errno(libc::EACCES))?;
         // A signal has cut the wait after the last write short.
         if stream.queue.len() > stream.capacity() + stream.fragment_length() {
@@ -185,8 +190,8 @@ impl Driver for Sound {
         Some(Samples { rate: RATE, end: self.frame_count, frames })
     }
 
-    fn tick_period(&self) -> Option<Duration> {
-        (!self.players.is_empty() || self.sounds_until.is_some()).then_some(PERIOD)
+    fn next_change(&self, now: Duration) -> Option<Duration> {
+        self.is_busy().then(|| next_period(now, PERIOD))
     }
 
     fn tick(&mut self, context: &mut Context) {
