@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use super::driver::Driver;
 use super::kernel::Kernel;
-use super::models::{Fpga, Framebuffer, GecBuzzer, GecLeds, Interfaces, Keys, Mode, PushSwitches, Touch};
+use super::models::{
+    Buttons, Fpga, Framebuffer, GecBuzzer, GecLeds, Interfaces, Keys, Mode, PushSwitches, SPARE_SWITCHES, Touch,
+};
 use super::slot::Condition;
 use super::{MockKit, TouchPanel};
 use crate::Device;
@@ -104,7 +106,10 @@ impl MockKit {
 
     /// With one course's rebuilt driver for the push switches, which also takes a read of 13 bytes and fills them all.
     pub fn with_rebuilt_switch_driver(self) -> Self {
-        self.with_changed(|switches: &mut Fpga<PushSwitches>| switches.pad_to(13))
+        match self.driver(|switches: &mut Fpga<PushSwitches>| switches.pad_to(13)) {
+            Some(()) => self.with_driver(Buttons::new(SPARE_SWITCHES, &["9", "10", "11", "12"]).optional()),
+            None => self,
+        }
     }
 
     /// With an FPGA bus that takes this long for each byte. It is 4 ms when the kernel logs to a serial console.

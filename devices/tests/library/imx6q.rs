@@ -3,6 +3,7 @@
 use achro_devices::BoardKind;
 use achro_devices::draw::{Color, Point, RgbColor};
 use achro_devices::mock::MockKit;
+use achro_devices::mock::driver::Input;
 
 use crate::board;
 
@@ -21,4 +22,19 @@ fn it_is_detected_and_has_both_the_io_board_and_the_screen() {
     assert_eq!(touch.wait_for_tap().unwrap(), Point::new(1000, 590));
     assert_eq!(kit.screen().pixel(Point::new(1023, 599)), Some(Color::RED));
     assert_eq!(kit.faults(), []);
+}
+
+#[test]
+fn while_reset_is_down_the_switches_read_as_their_addresses() {
+    let kit = MockKit::achro_imx6q();
+    let read = |path, length| {
+        let mut bytes = vec![0; length];
+        kit.open(path, libc::O_RDONLY).unwrap().read(&mut bytes).unwrap();
+        bytes
+    };
+    let both = || (read("/dev/fpga_push_switch", 9), read("/dev/fpga_dip_switch", 1));
+    kit.input(&Input::Hold("reset".into())).unwrap();
+    assert_eq!(both(), ((0x50..=0x60).step_by(2).collect(), vec![0]));
+    kit.input(&Input::Release("reset".into())).unwrap();
+    assert_eq!(both(), (vec![0; 9], vec![0xFF]));
 }

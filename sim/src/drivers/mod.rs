@@ -4,7 +4,6 @@
 
 mod camera;
 pub(crate) mod described;
-mod keys;
 pub(crate) mod qt;
 pub(crate) mod serial;
 mod sound;
@@ -12,11 +11,9 @@ mod spelling;
 
 use std::path::PathBuf;
 
+use achro_devices::BoardKind;
 use achro_devices::mock::MockKit;
-use achro_devices::mock::driver::SPARE_SWITCHES;
-use achro_devices::{BoardKind, Device};
 use camera::Camera;
-use keys::Keys;
 pub use serial::{Attachment, Peer};
 pub(crate) use spelling::suggestion;
 
@@ -32,15 +29,11 @@ pub struct Equipment {
 }
 
 /// The kit with its own peripherals and the equipment.
-pub(crate) fn plug_in(mut kit: MockKit, equipment: &Equipment, has_spare_switches: bool) -> Result<MockKit, String> {
+pub(crate) fn plug_in(mut kit: MockKit, equipment: &Equipment, _: bool) -> Result<MockKit, String> {
     let mut ports: &[&str] = &[];
     if kit.kind() == BoardKind::Gec6818 {
-        let keys = Keys::new("keys", ["k2", "k3", "k4", "k6"]);
-        kit = kit.with_driver(keys).with_driver(sound::Sound::default()).with_driver(Camera::default());
+        kit = kit.with_driver(sound::Sound::default()).with_driver(Camera::default());
         ports = &["ttySAC1", "ttySAC2", "ttySAC3", "ttySAC4"];
-    }
-    if has_spare_switches && kit.reading(Device::Switches.name()).is_some() {
-        kit = kit.with_driver(Keys::new(SPARE_SWITCHES, ["9", "10", "11", "12"]));
     }
     if let Some(path) = &equipment.camera {
         kit = kit.with_driver(Camera::showing(path, equipment.camera_boundary.as_deref())?);

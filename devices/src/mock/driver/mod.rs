@@ -66,9 +66,6 @@ pub use super::clock::Clock;
 pub use super::log::Entry;
 pub use super::slot::{Activity, Description};
 
-/// The rebuilt driver for the push switches gives four more bytes. They are the buttons of this reading, if the kit has it.
-pub const SPARE_SWITCHES: &str = "spare";
-
 /// The error that a kernel driver would return, such as `errno(libc::EINVAL)`.
 pub fn errno(number: i32) -> io::Error {
     io::Error::from_raw_os_error(number)

@@ -1,14 +1,15 @@
 use super::Kit;
 use crate::BoardKind;
 use crate::draw::Size;
-use crate::mock::models::{Framebuffer, Keys, MappedLeds, Mode, Touch, io_board};
+use crate::mock::models::{Buttons, Framebuffer, Keys, MappedLeds, Mode, RESET, Touch, io_board};
 use crate::mock::{MockKit, TouchPanel};
 
 const SCREEN: Size = Size::new(1024, 600);
-const KEYS: [(&str, u16); 4] = [("back", 158), ("prog", 116), ("vol+", 115), ("vol-", 114)];
+/// HOME is what courses on kernel modules call PROG.
+const KEYS: [(&str, u16); 5] = [("back", 158), ("prog", 116), ("vol+", 115), ("vol-", 114), ("home", 116)];
 
 impl MockKit {
-    /// An Achro-i.MX6Q: the Achro-EM's I/O board with its LEDs in `/dev/mem` too, four keys, and a 1024x600 screen
+    /// An Achro-i.MX6Q: the Achro-EM's I/O board with its LEDs in `/dev/mem` too, keys, RESET, and a 1024x600 screen
     /// with touch.
     pub fn achro_imx6q() -> Self {
         let kit = Kit {
@@ -20,6 +21,7 @@ impl MockKit {
         Self::new(kit)
             .with_driver(MappedLeds::default())
             .with_driver(Keys::new("keys", "gpio-keys", 0, &KEYS))
+            .with_driver(Buttons::new(RESET, &[RESET]))
             .with_driver(Framebuffer::new(Mode { can_change_depth: true, ..Mode::simple(SCREEN) }))
             .with_driver(Touch::new(TouchPanel::AchroImx6q, 1, SCREEN))
     }

@@ -1,7 +1,7 @@
 use super::Kit;
 use crate::BoardKind;
 use crate::draw::Size;
-use crate::mock::models::{Framebuffer, GecBuzzer, GecLeds, Mode, Touch};
+use crate::mock::models::{Buttons, Framebuffer, GecBuzzer, GecLeds, Mode, Touch};
 use crate::mock::{MockKit, TouchPanel};
 
 const SCREEN: Size = Size::new(800, 480);
@@ -19,6 +19,7 @@ impl MockKit {
                 Box::new(Touch::new(TouchPanel::GslX680, 0, SCREEN)),
                 Box::new(GecLeds::default()),
                 Box::new(GecBuzzer::default()),
+                Box::new(Buttons::new("keys", &["k2", "k3", "k4", "k6"]).optional()),
             ],
         })
     }

@@ -5,8 +5,13 @@ use std::marker::PhantomData;
 
 use crate::Device;
 use crate::fpga::DRIVERS;
-use crate::mock::driver::{Context, Control, Driver, File, Input, Node, Reading, SPARE_SWITCHES, errno};
+use crate::mock::driver::{Context, Control, Driver, File, Input, Node, Reading, errno};
 use crate::mock::log::{Severity, in_bytes};
+
+/// The rebuilt driver for the push switches gives four more bytes. They are the buttons of this reading, if the kit has it.
+pub const SPARE_SWITCHES: &str = "spare";
+/// The I/O board's RESET button, if the kit has it.
+pub const RESET: &str = "reset";
 
 /// What is particular to one device on the I/O board.
 #[allow(unused_variables)]
@@ -17,6 +22,9 @@ pub trait Part: Send + 'static {
     const TRUSTS_LENGTH: bool = false;
     const SHORT_READ: (Severity, &str) = (Severity::Harmless, "fewer give only the first of them");
     const SHORT_WRITE: &str = "fewer leave the rest unset";
+
+    /// What its registers read as while RESET is down, if programs are known to rely on that.
+    const IN_RESET: Option<&[u8]> = None;
 
     fn reading(registers: &[u8]) -> Reading;
 
@@ -104,13 +112,19 @@ impl<P: Part> Driver for Fpga<P> {
         let has_spare = bytes.len().min(self.longest) > self.registers.len();
         let spare = if has_spare { context.reading(SPARE_SWITCHES) } else { None };
         let spare = spare.map(|reading| reading.states()).unwrap_or_default();
-        let mut levels = self.registers.iter().copied().chain(spare.into_iter().map(u8::from));
+        let in_reset = P::IN_RESET.filter(|_| context.reading(RESET).is_some_and(|button| button.value == RESET));
+        let registers = in_reset.unwrap_or(&self.registers);
+        let mut levels = registers.iter().copied().chain(spare.into_iter().map(u8::from));
         for byte in bytes.iter_mut().take(self.longest) {
             *byte = levels.next().unwrap_or(0);
         }
-        if self.last_read != self.registers {
-            self.last_read.clone_from(&self.registers);
-            context.log("read", &self.registers, P::reading(&self.registers).meaning);
+        if self.last_read != registers {
+            self.last_read = registers.into();
+            context.log(
+                "read",
+                registers,
+                if in_reset.is_some() { RESET.into() } else { P::reading(registers).meaning },
+            );
         }
         Ok(bytes.len())
     }

@@ -72,6 +72,8 @@ pub struct PushSwitches;
 
 impl Part for PushSwitches {
     const DEVICE: Device = Device::Switches;
+    /// Each switch's address on the bus.
+    const IN_RESET: Option<&[u8]> = Some(&[0x50, 0x52, 0x54, 0x56, 0x58, 0x5A, 0x5C, 0x5E, 0x60]);
     const TRUSTS_LENGTH: bool = true;
 
     fn reading(registers: &[u8]) -> Reading {
@@ -149,6 +151,7 @@ impl Part for Dip {
     const DEVICE: Device = Device::Dip;
     /// The switches are pulled up.
     const AT_REST: u8 = 0xFF;
+    const IN_RESET: Option<&[u8]> = Some(&[0]);
 
     fn reading(registers: &[u8]) -> Reading {
         let reading = Reading::new(Self::DEVICE.name(), Form::Levers, hex(registers));

@@ -1,6 +1,6 @@
 //! Keys that send input events.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use super::evdev::{self, Description, Queues, queue_methods};
@@ -13,15 +13,16 @@ pub struct Keys {
     product: &'static str,
     /// The N in `/dev/input/eventN`.
     number: u32,
-    /// Each key's name and code.
+    /// Each key's name and code. Two names may share a code.
     keys: &'static [(&'static str, u16)],
+    held: BTreeSet<&'static str>,
     values: BTreeMap<(u16, u16), i32>,
     queues: Queues,
 }
 
 impl Keys {
     pub fn new(name: &'static str, product: &'static str, number: u32, keys: &'static [(&'static str, u16)]) -> Self {
-        Self { name, product, number, keys, values: BTreeMap::new(), queues: Queues::new(64) }
+        Self { name, product, number, keys, held: BTreeSet::new(), values: BTreeMap::new(), queues: Queues::new(64) }
     }
 }
 
@@ -53,8 +54,14 @@ impl Driver for Keys {
 
     fn input(&mut self, input: &Input, context: &mut Context) {
         let (Input::Hold(name) | Input::Release(name)) = input else { return };
-        let Some(&(_, code)) = self.keys.iter().find(|(known, _)| known == name) else { return };
-        let (call, value) = if matches!(input, Input::Hold(_)) { ("down", 1) } else { ("up", 0) };
+        let Some(&(name, code)) = self.keys.iter().find(|(known, _)| known == name) else { return };
+        if matches!(input, Input::Hold(_)) {
+            self.held.insert(name);
+        } else {
+            self.held.remove(name);
+        }
+        let is_down = self.keys.iter().any(|&(name, other)| other == code && self.held.contains(name));
+        let (call, value) = if is_down { ("down", 1) } else { ("up", 0) };
         // The kernel drops an event that repeats a key's value.
         if self.values.insert((EV_KEY, code), value).unwrap_or(0) != value {
             self.queues.deliver(context.now(), &[(EV_KEY, code, value), evdev::REPORT]);
@@ -63,7 +70,7 @@ impl Driver for Keys {
     }
 
     fn readings(&self) -> Vec<Reading> {
-        let state = |&(name, code): &(&str, u16)| (name.to_owned(), self.values.get(&(EV_KEY, code)) == Some(&1));
+        let state = |&(name, _): &(&str, u16)| (name.to_owned(), self.held.contains(name));
         vec![Reading::of_buttons(self.name, self.keys.iter().map(state))]
     }
 }

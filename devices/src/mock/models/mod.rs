@@ -1,5 +1,6 @@
 //! The models of the kits' drivers, as docs/hardware.md describes them.
 
+mod buttons;
 mod console;
 mod evdev;
 mod fpga;
@@ -11,8 +12,9 @@ mod mapped_leds;
 mod mouse;
 mod touch;
 
+pub(super) use buttons::Buttons;
 pub(super) use console::Console;
-pub(super) use fpga::Fpga;
+pub(super) use fpga::{Fpga, RESET, SPARE_SWITCHES};
 pub(super) use framebuffer::{Framebuffer, Mode};
 pub(super) use gec_outputs::{GecBuzzer, GecLeds, Interfaces};
 pub(super) use io_board::{PushSwitches, io_board};

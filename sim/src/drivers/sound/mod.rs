@@ -107,7 +107,7 @@ impl Driver for Sound {
         devices.into_iter().chain(SETTINGS.map(|(path, _)| Node::attribute(path))).collect()
     }
 
-    fn open(&mut self, file: &mut File, context: &mut Context) -> io::Result<()> {
+    fn open(&mut self, file: &mut File, _: &mut Context) -> io::Result<()> {
         let stream = match file.node {
             MIXER.. => return Ok(()),
             _ if self.players.len() >= MOST_STREAMS => return Err(errno(libc::EBUSY)),
