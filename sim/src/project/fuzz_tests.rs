@@ -133,7 +133,7 @@ proptest! {
     fn any_rule_is_refused_with_its_line_or_takes_any_calls(
         kit in select(&KITS), path in "/(dev|sys/class)/mine", rule in rule(), calls in vec(call(), 0..30),
     ) {
-        let project = Project::parse(&format!("[[device]]\npath = '{path}'\nrules = [{{ {rule} }}]"));
+        let project = file::parse(&format!("[[device]]\npath = '{path}'\nrules = [{{ {rule} }}]"));
         let project = project.map_err(|problem| Project::default().failure(problem.line, &problem.message));
         match project.and_then(|project| project.equip(kit(), &Equipment::default())) {
             Ok(kit) => survives(&kit, &path, 4, &calls),

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use super::*;
 
 fn kit(base: MockKit, project: &str) -> MockKit {
-    Project::parse(project).unwrap().equip(base, &Equipment::default()).unwrap()
+    file::parse(project).unwrap().equip(base, &Equipment::default()).unwrap()
 }
 
 fn read<const LENGTH: usize>(kit: &MockKit, path: &str) -> [u8; LENGTH] {

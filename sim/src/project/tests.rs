@@ -24,7 +24,7 @@ rules = [
 "#;
 
 fn equipped(text: &str) -> Result<MockKit> {
-    let project = Project::parse(text).map_err(|problem| Project::default().failure(problem.line, &problem.message))?;
+    let project = file::parse(text).map_err(|problem| Project::default().failure(problem.line, &problem.message))?;
     project.equip(MockKit::gec6818(), &Equipment::default())
 }
 
@@ -67,6 +67,40 @@ fn a_mistake_gets_its_line_and_the_remedy() {
     ] {
         let message = equipped(&WHOLE.replace(right, wrong)).unwrap_err().message;
         assert!(message.contains(&format!("line {line}: ")) && message.contains(remedy), "{wrong}: {message}");
+    }
+}
+
+#[test]
+fn time_hosts_and_modules_are_read() {
+    let text = "real_time = true\nclock = '1970-01-02 00:00:01'\ncamera_format = 'JPEG'\nmodules = ['a', 'b.c']
+        [hosts]\n'192.168.1.5' = 'localhost'\n[[device]]\npath = '/dev/stopwatch'\nmajor = 242";
+    let project = file::parse(text).unwrap();
+    assert_eq!((project.real_time, project.clock, project.camera_format), (true, Some(86401), Some("jpeg")));
+    assert_eq!(project.modules[1], Written { path: "b.c".into(), line: 4 });
+    assert_eq!(project.hosts, [(Ipv4Addr::new(192, 168, 1, 5), Ipv4Addr::LOCALHOST)]);
+    assert_eq!(project.numbered_nodes, [NumberedNode { line: 8, path: "/dev/stopwatch".into(), major: 242, minor: 0 }]);
+}
+
+#[test]
+fn a_value_of_the_wrong_kind_is_explained_in_plain_words() {
+    for (text, message) in [
+        ("lenient = 'yes'", "\"lenient\" takes true or false"),
+        ("clock = 2026-03-02 09:59:58", "\"clock\" takes a text in quotes."),
+        ("command = ['./a', 5]", "\"command\" takes a text in quotes."),
+        ("paths = '.'", "\"paths\" takes a table"),
+        ("[env]\nLEVEL = 5", "\"LEVEL\" takes a text in quotes."),
+        ("[env]\ncommand = ['./a']", "Move it above"),
+        ("[hosts]\n192.168.1.5 = '127.0.0.1'", "needs quotes"),
+        ("[hosts]\n'192.168.1.5:80' = '127.0.0.1'", "no port"),
+        ("[device]", "[[device]]"),
+        ("[[device]]\nmodules = ['a']", "Move it above"),
+        ("[[device]]\npath = '/dev/a'\nmajor = -1", "\"major\" takes a whole number"),
+        ("[[device]]\npath = '/dev/a'\nminor = 1", "needs a \"major\""),
+        ("[[device]]\npath = '/dev/a'\nrules = [\n{ ioctl = '0x10' }]", "\"ioctl\" takes \"any\""),
+        ("[[device]]\npath = '/dev/a'\nrules = [\n'01']", "\"rules\" takes rules in braces"),
+    ] {
+        let problem = file::parse(text).unwrap_err();
+        assert!(problem.message.contains(message) && problem.line == text.lines().count(), "{text}: {problem:?}");
     }
 }
 

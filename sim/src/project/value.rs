@@ -1,8 +1,13 @@
-//! TOML values that know their line, and the messages for wrong ones.
+//! The kinds of values in a project file, and the messages for wrong ones.
+
+use std::fmt;
+use std::marker::PhantomData;
 
 use achro_support::printable;
+use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
 use toml::Spanned;
-use toml::de::DeValue;
 
 use crate::drivers::described::Problem;
 use crate::drivers::suggestion;
@@ -20,88 +25,126 @@ impl Lines {
     pub fn number_at(&self, offset: usize) -> usize {
         1 + self.0.partition_point(|&end| end < offset)
     }
+
+    pub fn number<T>(&self, value: &Spanned<T>) -> usize {
+        self.number_at(value.span().start)
+    }
+
+    pub fn problem<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Problem {
+        Problem { line: self.number(value), message: message.into() }
+    }
+
+    /// Gives the value's line to the error of `parse`.
+    pub fn parse<T, U>(&self, value: &Spanned<T>, parse: impl FnOnce(&T) -> Result<U, String>) -> Checked<U> {
+        parse(value.get_ref()).map_err(|message| self.problem(value, message))
+    }
 }
 
-#[derive(Clone, Copy)]
-pub struct Value<'a> {
-    pub key: &'a str,
-    lines: &'a Lines,
-    value: &'a Spanned<DeValue<'a>>,
+/// A string that can be given to the kernel.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct Text(pub String);
+
+impl TryFrom<String> for Text {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.contains('\0') { Err("a text cannot have a NUL in it. Remove that.") } else { Ok(Self(text)) }
+    }
 }
 
-impl<'a> Value<'a> {
-    pub fn root(lines: &'a Lines, value: &'a Spanned<DeValue<'a>>) -> Self {
-        Self { key: "", lines, value }
+impl Text {
+    pub fn one_of(&self, what: &str, known: &[&'static str]) -> Result<&'static str, String> {
+        let word = self.0.trim();
+        let found = known.iter().copied().find(|name| name.eq_ignore_ascii_case(word));
+        found.ok_or_else(|| format!("there is no {what} \"{}\". {}", printable(word), suggestion(word, known)))
     }
+}
 
-    pub fn line(self) -> usize {
-        self.lines.number_at(self.value.span().start)
-    }
+/// A list, whose brackets may be left out if it has one text or number.
+pub enum List<T> {
+    One(T),
+    Many(Vec<T>),
+}
 
-    pub fn problem(self, message: impl Into<String>) -> Problem {
-        Problem { line: self.line(), message: message.into() }
-    }
-
-    pub fn wrong(self, wanted: &str) -> Problem {
-        self.problem(format!("\"{}\" takes {wanted}.", printable(self.key)))
-    }
-
-    pub fn text(self) -> Checked<&'a str> {
-        match self.value.get_ref() {
-            DeValue::String(text) if text.contains('\0') => Err(self.wrong("a text with no NUL in it")),
-            DeValue::String(text) => Ok(text),
-            _ => Err(self.wrong("a text in quotes")),
+impl<T> List<T> {
+    pub fn items(&self) -> &[T] {
+        match self {
+            Self::One(item) => std::slice::from_ref(item),
+            Self::Many(items) => items,
         }
     }
+}
 
-    pub fn one_of(self, known: &[&'static str]) -> Checked<&'static str> {
-        let word = self.text()?.trim();
-        known.iter().copied().find(|name| name.eq_ignore_ascii_case(word)).ok_or_else(|| {
-            self.problem(format!("there is no {} \"{}\". {}", self.key, printable(word), suggestion(word, known)))
-        })
+// `untagged` would hide what is wrong with an item.
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ListVisitor(PhantomData))
+    }
+}
+
+struct ListVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ListVisitor<T> {
+    type Value = List<T>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a sequence")
     }
 
-    pub fn number(self) -> Checked<u32> {
-        let number = match self.value.get_ref() {
-            DeValue::Integer(number) => u32::from_str_radix(number.as_str(), number.radix()).ok(),
-            _ => None,
-        };
-        number.ok_or_else(|| self.wrong("a whole number from 0 to 0xffffffff, without quotes"))
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<List<T>, E> {
+        T::deserialize(text.into_deserializer()).map(List::One)
     }
 
-    pub fn flag(self) -> Checked<bool> {
-        self.value.get_ref().as_bool().ok_or_else(|| self.wrong("true or false, without quotes"))
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<List<T>, E> {
+        T::deserialize(number.into_deserializer()).map(List::One)
     }
 
-    pub fn is_list(self) -> bool {
-        self.value.get_ref().is_array()
+    fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<List<T>, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(List::Many)
     }
+}
 
-    /// The items of a list. Any other value is a list of one.
-    pub fn items(self) -> Vec<Self> {
-        match self.value.get_ref() {
-            DeValue::Array(items) => items.iter().map(|value| Self { value, ..self }).collect(),
-            _ => vec![self],
+pub fn misplaced(key: &str) -> String {
+    format!("\"{key}\" counts as a part of the table above it. Move it above the first line in square brackets.")
+}
+
+/// Says in plain words what serde has found. `top_keys` are those that belong before any table.
+pub fn explain(mut error: toml::de::Error, lines: &Lines, top_keys: &[&str]) -> Problem {
+    // Without the file's text, the error ends with its keys: "in `device.rules`".
+    error.set_input(None);
+    let full = error.to_string();
+    let keys = full.rsplit_once("\nin `").map_or("", |(_, keys)| keys.trim_end().trim_end_matches('`'));
+    let (found, expected) = error.message().rsplit_once(", expected ").unwrap_or_default();
+    let message = if let Some(key) = found.strip_prefix("unknown field `").and_then(|key| key.strip_suffix('`')) {
+        let known: Vec<_> = expected.split('`').skip(1).step_by(2).collect();
+        match top_keys.contains(&key) {
+            true => misplaced(key),
+            false => format!("there is no key \"{}\" here. {}", printable(key), suggestion(key, &known)),
         }
-    }
+    } else if found.starts_with("invalid ") {
+        wrong_type(keys, found, expected)
+    } else {
+        error.message().replace(char::is_control, " ")
+    };
+    Problem { line: lines.number_at(error.span().map_or(0, |span| span.start)), message }
+}
 
-    /// A table's entries, in the file's order.
-    pub fn entries(self) -> Checked<Vec<Self>> {
-        let DeValue::Table(table) = self.value.get_ref() else {
-            return Err(self.wrong("a table of keys and values"));
-        };
-        let mut entries: Vec<_> = table.iter().map(|(key, value)| Self { key: key.get_ref(), value, ..self }).collect();
-        entries.sort_by_key(|entry| entry.value.span().start);
-        Ok(entries)
-    }
-
-    /// The values of these keys in a table that has no others.
-    pub fn fields<const COUNT: usize>(self, keys: [&str; COUNT]) -> Checked<[Option<Self>; COUNT]> {
-        let entries = self.entries()?;
-        if let Some(entry) = entries.iter().find(|entry| !keys.contains(&entry.key)) {
-            let (key, remedy) = (printable(entry.key), suggestion(entry.key, &keys));
-            return Err(entry.problem(format!("there is no key \"{key}\" here. {remedy}")));
+fn wrong_type(keys: &str, found: &str, expected: &str) -> String {
+    let (table, key) = keys.split_once('.').unwrap_or(("", keys));
+    let key = printable(if table == "device" { key.rsplit('.').next().unwrap_or(key) } else { key });
+    let wanted = match expected {
+        // TOML takes the dots of 192.168.1.5 for tables.
+        "a string" if table == "hosts" && found.ends_with("map") => {
+            return "an address needs quotes on both sides of =, as in \"192.168.1.5\" = \"127.0.0.1\".".into();
         }
-        Ok(keys.map(|key| entries.iter().copied().find(|entry| entry.key == key)))
-    }
+        "a sequence" if keys == "device" => return "a device needs two pairs of brackets: [[device]].".into(),
+        "a string" => "a text in quotes",
+        "u32" => "a whole number from 0 to 0xffffffff, without quotes",
+        "a boolean" => "true or false, without quotes",
+        "a sequence" => "a list in square brackets",
+        "a map" => "a table of keys and values",
+        other => other,
+    };
+    format!("\"{key}\" takes {wanted}.")
 }
