@@ -1,5 +1,9 @@
 //! A mock kit with a program on it: all that a front end can do goes through here, and so can be recorded.
 
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 use achro_devices::mock::MockKit;
@@ -13,6 +17,8 @@ use super::timeline::History;
 use achro_support::failure::{Result, tell};
 use achro_support::keyboard::Key;
 
+const LOOK_EVERY: Duration = Duration::from_millis(5);
+
 /// Whether the program wants keys as text. If not, a terminal can use some of them for the kit's switches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Typing {
@@ -25,6 +31,14 @@ pub enum Typing {
 pub trait Subject: Send {
     /// Lets it run for `time`. With zero, lets it react to what has just been done.
     fn spend(&mut self, time: Duration);
+
+    /// As `spend`, but it returns sooner if a reading, the output or the program's life may have changed. It cannot tell
+    /// when the screen or a file changes. Gives the time that it has spent, in whole milliseconds.
+    fn spend_until_change(&mut self, time: Duration) -> Duration {
+        let time = time.min(LOOK_EVERY);
+        self.spend(time);
+        time
+    }
 
     fn key(&mut self, _key: Key) {}
 
@@ -87,6 +101,18 @@ pub trait Process {
     /// The number of the signal that has killed it.
     fn fatal_signal(&mut self) -> Option<i32>;
 
+    /// Stops it as at a script's end, and starts it again. With no `arguments`, it gets those that it had.
+    fn restart(&mut self, arguments: &[OsString]) -> Result<()>;
+
+    /// Sets its wall clock, in seconds since 1970.
+    fn set_clock(&mut self, seconds: i64);
+
+    /// The file that it would find at this path from its first folder.
+    fn open_file(&mut self, path: &Path) -> io::Result<File>;
+
+    /// What each thread waits for, if nothing is due that could change anything without new input.
+    fn stall(&mut self) -> Option<String>;
+
     /// The ids of its threads, and of its children's.
     fn thread_ids(&mut self) -> Vec<i32>;
 }
@@ -114,6 +140,14 @@ impl Harness {
         self.elapsed_ms += ms;
         self.subject.spend(Duration::from_millis(ms));
         self.history.flush_trace();
+    }
+
+    /// See [`Subject::spend_until_change`]. Gives the milliseconds that it has spent.
+    pub fn spend_until_change(&mut self, ms: u64) -> u64 {
+        let spent = self.subject.spend_until_change(Duration::from_millis(ms)).as_millis() as u64;
+        self.elapsed_ms += spent;
+        self.history.flush_trace();
+        spent
     }
 
     /// Does these at the same instant. What the kit has no device for is left out.

@@ -232,6 +232,21 @@ impl Process for Running {
         if let Ending::Killed(number) = self.world.processes.ending()? { Some(number) } else { None }
     }
 
+    fn restart(&mut self, _: &[std::ffi::OsString]) -> Result<()> {
+        Err(Failure::usage("this program cannot be started again."))
+    }
+
+    fn set_clock(&mut self, _: i64) {}
+
+    fn open_file(&mut self, path: &std::path::Path) -> std::io::Result<std::fs::File> {
+        let tree = &self.world.tree;
+        std::fs::File::open(&*tree.view.pin(&tree.locate(path))?)
+    }
+
+    fn stall(&mut self) -> Option<String> {
+        None
+    }
+
     fn thread_ids(&mut self) -> Vec<i32> {
         self.world.processes.threads().into_keys().map(|id| id.as_raw()).collect()
     }
