@@ -43,7 +43,9 @@ pub struct ActiveGame {
     pub mode: Mode,
     pub variants: Vec<Variant>,
     /// The one being played.
-    variant: usize,
+    pub variant: usize,
+    /// The player chose the run's seed, and so can have the same games again.
+    is_seeded: bool,
     pub clock: Duration,
     wait: Option<Wait>,
     pub ending: Option<Ending>,
@@ -54,18 +56,19 @@ pub struct ActiveGame {
 }
 
 impl ActiveGame {
-    /// Call `start` or `resume` next.
-    pub fn new(kind: &'static GameKind, games: Variants, variant: usize, mode: Mode) -> Self {
+    /// Call `start`, `go_on` or `resume` next.
+    pub fn new(kind: &'static GameKind, games: Variants, variant: usize, mode: Mode, is_seeded: bool) -> Self {
         Self {
             kind,
             mode,
             variants: games.into_iter().map(|game| Variant::new(kind.name, game)).collect(),
             variant,
+            is_seeded,
             clock: Duration::ZERO,
             wait: None,
             ending: None,
             best: None,
-            keeper: SaveKeeper::new(kind.name),
+            keeper: SaveKeeper::new(kind.name, None, None),
             tune: None,
             finger_is_down: false,
         }
@@ -90,7 +93,8 @@ impl ActiveGame {
         }
     }
 
-    /// Stored as `on` while the settings that the player chose last have not had their first game.
+    /// Stored as `on` while the unfinished game's settings must not become the next game's: the player has chosen
+    /// others since, or took the game from the saves.
     fn pending_key(&self) -> String {
         format!("{}.pending", self.kind.name)
     }
@@ -117,25 +121,41 @@ impl ActiveGame {
     /// Ends the present game, and starts one of the same variant or of the given one.
     pub fn start(&mut self, variant: Option<usize>, seed: u64, store: &mut Store) {
         self.keeper.forget(store);
-        self.keeper = SaveKeeper::new(self.kind.name);
         self.store_settings(false, store);
         self.variant = variant.unwrap_or(self.variant);
         let (demo, now) = (self.mode != Mode::Player, self.clock);
         self.game_mut().start(seed, demo, now);
+        self.keeper =
+            SaveKeeper::new(self.kind.name, (self.is_seeded && !demo).then_some(seed), self.game().hidden_deal());
         self.begin(store);
     }
 
-    /// Goes on with a saved game, and keeps the present one if `displace`. On an error the present one goes on.
+    /// Goes on with the unfinished game. The next one is like it, unless other settings are pending.
+    pub fn go_on(&mut self, store: &mut Store) -> Result<(), RestoreError> {
+        self.load(Slot::Auto, false, store)?;
+        if self.has_pending_settings(store) {
+            self.load_settings(store);
+        } else {
+            self.game_mut().adopt_settings();
+        }
+        Ok(())
+    }
+
+    /// Goes on with a save that the player chose, and keeps the present game if `displace`. The next game's settings
+    /// stay. On an error the present game goes on.
     pub fn resume(&mut self, slot: Slot, displace: bool, store: &mut Store) -> Result<(), RestoreError> {
+        self.load(slot, displace, store)?;
+        store.set_setting(&self.pending_key(), "on");
+        Ok(())
+    }
+
+    fn load(&mut self, slot: Slot, displace: bool, store: &mut Store) -> Result<(), RestoreError> {
         self.store_settings(true, store);
         let displaced = displace.then(|| (self.summary(), self.game().snapshot(self.clock)));
         let keeper = SaveKeeper::resume(self.kind.name, slot, store, &mut |state| self.restore(state))?;
         let old_keeper = std::mem::replace(&mut self.keeper, keeper);
         if let Some((summary, state)) = displaced {
             old_keeper.save_displaced(summary, state, store);
-        }
-        if self.has_pending_settings(store) {
-            self.load_settings(store);
         }
         self.begin(store);
         self.wait_for_move();
@@ -247,6 +267,9 @@ impl ActiveGame {
     fn after_move(&mut self, sound: Option<Sound>, store: &mut Store) {
         let mut tune = sound.map(|sound| if sound == Sound::Click { Tune::Click } else { Tune::Reward });
         let status = self.game().status();
+        if status != Status::Ready {
+            self.keeper.note_deal(store);
+        }
         if status.is_over() && self.ending.is_none() {
             let place = if self.mode == Mode::Player { self.store_result(store) } else { None };
             self.ending = Some(Ending { at: self.clock, place });
@@ -291,11 +314,17 @@ impl ActiveGame {
         self.keeper.save_as(name, self.summary(), self.game().snapshot(self.clock), store)
     }
 
-    /// Keeps an unfinished game for the next start.
-    pub fn put_away(mut self, store: &mut Store) {
+    /// Keeps an unfinished game for the next start, and tells whether there was one.
+    pub fn put_away(mut self, store: &mut Store) -> bool {
         self.store_settings(true, store);
+        // Only a save can bring back any variant but the usual one.
+        let is_unplayed_variant =
+            self.mode == Mode::Player && self.variant != 0 && self.game().status() == Status::Ready;
         if self.is_under_way() {
             self.keeper.save_unfinished(self.summary(), self.game().snapshot(self.clock), store);
+        } else if is_unplayed_variant {
+            self.keeper.save_unplayed(self.summary(), self.game().snapshot(self.clock), store);
         }
+        self.is_under_way() || is_unplayed_variant
     }
 }

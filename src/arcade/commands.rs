@@ -1,10 +1,10 @@
 //! What each button and menu item does.
 
 use super::active::ActiveGame;
-use super::game::{GameAction, GameKind, Input, RestoreError};
+use super::game::{DisplayKind, GameAction, GameKind, Input, RestoreError};
 use super::menu::{Naming, Page, Question, SaveEntry, TableEntry, UiCommand};
 use super::state::State;
-use crate::language::Word;
+use crate::language::{Language, Word};
 use crate::store::Slot;
 
 pub fn run(state: &mut State, command: UiCommand) {
@@ -55,8 +55,12 @@ pub fn run(state: &mut State, command: UiCommand) {
         }
         UiCommand::DeleteSave => delete_save(state),
         UiCommand::OpenNaming => open_naming(state),
-        UiCommand::StoreSave => store_save(state),
+        UiCommand::AskSave => ask_save(state),
+        UiCommand::StoreSave => replace_save(state),
         UiCommand::Write(_) | UiCommand::Erase => match (state.menus.naming_mut(), command) {
+            (Some(naming), UiCommand::Write(_)) if naming.is_full() => {
+                state.menus.give_notice(Word::NameIsFull, state.now)
+            }
             (Some(naming), UiCommand::Write(c)) => naming.write(c),
             (Some(naming), _) => naming.erase(),
             (None, _) => {}
@@ -110,13 +114,10 @@ fn open_records(state: &mut State) {
 fn open_saves(state: &mut State) {
     let mut entries = Vec::new();
     for info in state.loader.store.saves() {
-        let is_hidden = match &state.active {
-            // Its card resumes it.
-            None => info.name.is_none(),
-            Some(active) => info.is_automatic && active.keeper.continues() == Some(info.id),
-        };
+        let is_on_show =
+            state.active.as_ref().is_some_and(|it| info.is_automatic && it.keeper.continues() == Some(info.id));
         if let Some(kind) = listed_game(state, &info.game)
-            && !is_hidden
+            && !is_on_show
         {
             entries.push(SaveEntry { kind, info });
         }
@@ -173,18 +174,36 @@ fn back_to_saves(state: &mut State, notice: Word) {
 }
 
 fn open_naming(state: &mut State) {
-    let Some(game) = state.active.as_ref().map(|active| active.kind.name) else { return };
+    let Some(kind) = state.active.as_ref().map(|active| active.kind) else { return };
     let saves = state.loader.store.saves();
-    let taken = saves.into_iter().filter(|save| save.game == game).filter_map(|save| save.name).collect();
-    state.open_menu(Page::Naming(Naming::new(game, taken)));
+    let taken = saves.into_iter().filter(|save| save.game == kind.name).filter_map(|save| save.name).collect();
+    let suggestion = match (state.display, state.preferences.language) {
+        (DisplayKind::Panel, _) | (_, Language::English) => kind.name,
+        (DisplayKind::Screen, language) => language.word(kind.title),
+    };
+    state.open_menu(Page::Naming(Naming::new(suggestion, taken)));
 }
 
-fn store_save(state: &mut State) {
-    if let (Some(Page::Naming(naming)), Some(active)) = (state.menus.page(), &state.active)
-        && !naming.name().is_empty()
-    {
-        let saved = active.save_as(naming.name(), &mut state.loader.store);
-        back(state);
-        state.menus.give_notice(if saved { Word::Saved } else { Word::CannotSave }, state.now);
+fn ask_save(state: &mut State) {
+    let Some(Page::Naming(naming)) = state.menus.page() else { return };
+    let name = naming.name().to_owned();
+    if name.is_empty() {
+        state.menus.give_notice(Word::NameIsEmpty, state.now);
+    } else if naming.would_replace() {
+        state.open_menu(Page::Confirm(Question::Replace(name)));
+    } else {
+        store_save(state, &name);
     }
+}
+
+fn replace_save(state: &mut State) {
+    if let Some(Page::Confirm(Question::Replace(name))) = state.menus.pop() {
+        store_save(state, &name);
+    }
+}
+
+fn store_save(state: &mut State, name: &str) {
+    let saved = state.active.as_ref().is_some_and(|active| active.save_as(name, &mut state.loader.store));
+    back(state);
+    state.menus.give_notice(if saved { Word::Saved } else { Word::CannotSave }, state.now);
 }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use achro_devices::draw::Point;
 use achro_devices::{Board, BoardKind, Buzzer, Device, DotMatrix, ErrorKind, Fnd, Leds, PushSwitches, Screen, TextLcd};
-use achro_devices::{Result, Touch};
+use achro_devices::{Result, Touch, TouchEvent};
 
 use super::beeper::Beeper;
 use super::earliest;
@@ -23,15 +24,18 @@ pub fn display_of(board: &Board) -> DisplayKind {
 }
 
 pub struct Devices {
-    main: Main,
+    panel: Option<PanelDevices>,
+    screen: Option<ScreenDevices>,
+    /// A panel's screen, until it is touched.
+    invitation: Option<ScreenDevices>,
     leds: Option<Box<dyn Leds>>,
     buzzer: Option<Box<dyn Buzzer>>,
     beeper: Beeper,
 }
 
-enum Main {
-    Panel(PanelDevices),
-    Screen { screen: Box<dyn Screen>, touch: Option<Box<dyn Touch>> },
+struct ScreenDevices {
+    screen: Box<dyn Screen>,
+    touch: Option<Box<dyn Touch>>,
 }
 
 struct PanelDevices {
@@ -48,51 +52,47 @@ struct PanelDevices {
 }
 
 impl Devices {
-    pub fn open(board: &mut Board) -> Result<Self> {
-        let main = match display_of(board) {
-            DisplayKind::Panel => Main::Panel(PanelDevices {
-                dot: board.dot_matrix()?,
-                lcd: board.text_lcd()?,
-                switches: board.push_switches()?,
-                last_poll: Duration::ZERO,
-                is_idle: false,
-                fnd: optional(board.fnd()),
-                wanted: Panel::default(),
-                next_output: 0,
-                unchecked_outputs: 0,
-            }),
-            DisplayKind::Screen => {
-                let mut screen = board.screen()?;
-                screen.claim()?;
-                // Whoever names a bare framebuffer can play on it with a keyboard.
-                let touch = match board.kind() {
-                    BoardKind::Framebuffer => optional(board.touch_or_mouse()),
-                    _ => Some(board.touch_or_mouse()?),
-                };
-                screen.hide_console();
-                Main::Screen { screen, touch }
+    pub fn open(board: &mut Board, arcade: &Arcade) -> Result<Self> {
+        let (mut panel, mut screen, mut invitation) = (None, None, None);
+        match arcade.state.display {
+            DisplayKind::Panel => {
+                panel = Some(PanelDevices::open(board)?);
+                if board.kind().devices().contains(&Device::Screen) {
+                    let invited = ScreenDevices::invite(board, arcade);
+                    invitation = invited.inspect_err(|error| log::info!("no screen to move to: {error}")).ok();
+                }
             }
-        };
-        Ok(Self { main, leds: optional(board.leds()), buzzer: optional(board.buzzer()), beeper: Beeper::default() })
+            DisplayKind::Screen => screen = Some(ScreenDevices::open(board)?),
+        }
+        let (leds, buzzer) = (optional(board.leds()), optional(board.buzzer()));
+        Ok(Self { panel, screen, invitation, leds, buzzer, beeper: Beeper::default() })
     }
 
     pub fn read(&mut self, board: &Board, arcade: &mut Arcade) -> Result<()> {
-        match &mut self.main {
-            Main::Panel(panel) if board.now() >= panel.next_poll() => {
-                panel.last_poll = board.now();
-                for event in panel.switches.poll()? {
-                    arcade.switch(event);
-                }
+        if let Some(panel) = self.panel.as_mut().filter(|panel| board.now() >= panel.next_poll()) {
+            panel.last_poll = board.now();
+            for event in panel.switches.poll()? {
+                arcade.switch(event);
             }
-            Main::Screen { screen, touch: Some(touch) } => {
-                for event in touch.poll()? {
-                    arcade.touch(event);
-                }
-                screen.set_pointer(touch.pointer());
+        }
+        if let Some(ScreenDevices { screen, touch: Some(touch) }) = &mut self.screen {
+            for event in touch.poll()? {
+                arcade.touch(event);
             }
-            _ => {}
+            screen.set_pointer(touch.pointer());
         }
         Ok(())
+    }
+
+    /// Where the inviting screen has been touched, if it has. The arcade must then move to it.
+    pub fn take_up_invitation(&mut self) -> Option<Point> {
+        let Ok(events) = self.invitation.as_mut()?.touch.as_mut()?.poll() else {
+            self.invitation = None;
+            return None;
+        };
+        let at = events.into_iter().find_map(|event| if let TouchEvent::Down(at) = event { Some(at) } else { None })?;
+        self.screen = self.invitation.take();
+        Some(at)
     }
 
     pub fn write(&mut self, board: &Board, arcade: &mut Arcade) -> Result<()> {
@@ -105,46 +105,75 @@ impl Devices {
         attempt(&mut self.buzzer, |buzzer| buzzer.set(sounding));
 
         let changed = arcade.take_changed();
-        match &mut self.main {
-            Main::Panel(panel) => {
-                panel.is_idle = arcade.time_without_input() >= IDLE;
-                // What is overdue goes first. If nothing is, the matrix does.
-                let in_time = panel.write(board, &mut self.leds)?;
-                if changed {
-                    (panel.wanted, panel.unchecked_outputs) = (arcade.panel(), PANEL_OUTPUTS);
-                    if in_time {
-                        panel.write(board, &mut self.leds)?;
-                    }
+        if let Some(ScreenDevices { screen, touch }) = &mut self.screen {
+            let is_new_view = changed && arcade.draw(screen.canvas());
+            // With no change, the pointer may still have moved.
+            screen.present()?;
+            if let Some(touch) = touch
+                && is_new_view
+            {
+                // Touches that were queued during one view must not act on the next.
+                touch.discard();
+                touch.set_hold_time(arcade.state.preferences.hold_time());
+            }
+        }
+        if let Some(panel) = &mut self.panel {
+            panel.is_idle = arcade.time_without_input() >= IDLE;
+            // What is overdue goes first. If nothing is, the matrix does.
+            let in_time = panel.write(board, &mut self.leds)?;
+            if changed {
+                (panel.wanted, panel.unchecked_outputs) = (arcade.panel(), PANEL_OUTPUTS);
+                if in_time {
+                    panel.write(board, &mut self.leds)?;
                 }
             }
-            Main::Screen { screen, touch } if changed => {
-                let is_new_view = arcade.draw(screen.canvas());
-                screen.present()?;
-                if let Some(touch) = touch
-                    && is_new_view
-                {
-                    // Touches that were queued during one view must not act on the next.
-                    touch.discard();
-                    touch.set_hold_time(arcade.state.preferences.hold_time());
-                }
-                attempt(&mut self.leds, |leds| leds.show_count(arcade.leds()));
-            }
-            // The pointer may have moved.
-            Main::Screen { screen, .. } => screen.present()?,
+        } else if changed {
+            attempt(&mut self.leds, |leds| leds.show_count(arcade.leds()));
         }
         Ok(())
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        let input = match &self.main {
-            Main::Panel(panel) => Some(panel.next_poll()),
-            Main::Screen { touch, .. } => touch.as_ref().and_then(|touch| touch.deadline()),
+        let touch = self.screen.as_ref().or(self.invitation.as_ref()).and_then(|it| it.touch.as_ref()?.deadline());
+        earliest([self.panel.as_ref().map(PanelDevices::next_poll), touch, self.beeper.deadline()])
+    }
+}
+
+impl ScreenDevices {
+    fn open(board: &mut Board) -> Result<Self> {
+        let mut screen = board.screen()?;
+        screen.claim()?;
+        // Whoever names a bare framebuffer can play on it with a keyboard.
+        let touch = match board.kind() {
+            BoardKind::Framebuffer => optional(board.touch_or_mouse()),
+            _ => Some(board.touch_or_mouse()?),
         };
-        earliest([input, self.beeper.deadline()])
+        screen.hide_console();
+        Ok(Self { screen, touch })
+    }
+
+    fn invite(board: &mut Board, arcade: &Arcade) -> Result<Self> {
+        let mut devices = Self::open(board)?;
+        arcade.draw_invitation(devices.screen.canvas());
+        devices.screen.present().map(|()| devices)
     }
 }
 
 impl PanelDevices {
+    fn open(board: &mut Board) -> Result<Self> {
+        Ok(Self {
+            dot: board.dot_matrix()?,
+            lcd: board.text_lcd()?,
+            switches: board.push_switches()?,
+            last_poll: Duration::ZERO,
+            is_idle: false,
+            fnd: optional(board.fnd()),
+            wanted: Panel::default(),
+            next_output: 0,
+            unchecked_outputs: 0,
+        })
+    }
+
     fn next_poll(&self) -> Duration {
         if self.is_idle { self.last_poll + IDLE_POLL_PERIOD } else { self.switches.deadline() }
     }

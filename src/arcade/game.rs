@@ -69,6 +69,11 @@ pub trait Game {
         None
     }
 
+    /// In a game of two people, the one who would lose by giving up now: 1 or 2.
+    fn who_would_give_up(&self) -> Option<u8> {
+        None
+    }
+
     /// The title of the page with this variant's settings.
     fn setup_title(&self) -> Word {
         Word::Level
@@ -91,6 +96,11 @@ pub trait Game {
     /// The result of a finished game, if it may set a record.
     fn record(&self) -> Option<Record>;
 
+    /// If the seed decides something that is hidden from the player, what else does. This is stored.
+    fn hidden_deal(&self) -> Option<String> {
+        None
+    }
+
     /// Whether this game's hints or its end have shown what a saved game hides. That one then sets no record.
     fn has_revealed(&self, _snapshot: &Value) -> bool {
         false
@@ -103,9 +113,11 @@ pub trait Game {
     /// A game under way, for `restore`. This is a stored format: later releases must read it.
     fn snapshot(&self, now: Duration) -> Value;
 
-    /// Goes on from a snapshot, which may be damaged or come from the other display. Its settings become the next game's.
-    /// On an error nothing has changed.
+    /// Goes on from a snapshot, which may be damaged or come from the other display. On an error nothing has changed.
     fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), RestoreError>;
+
+    /// Makes the next game like this one.
+    fn adopt_settings(&mut self);
 }
 
 /// Why a snapshot cannot be played.

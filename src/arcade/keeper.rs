@@ -12,12 +12,15 @@ pub struct SaveKeeper {
     continues: Option<SaveId>,
     /// The player saw the game's hidden part after it was saved.
     seen: bool,
+    /// What the player could deal again, until it is noted.
+    deal: Option<String>,
 }
 
 impl SaveKeeper {
-    /// For a new game.
-    pub fn new(game: &'static str) -> Self {
-        Self { game, continues: None, seen: false }
+    /// For a new game. `chosen_seed` is its seed if the player can give that again.
+    pub fn new(game: &'static str, chosen_seed: Option<u64>, hidden_deal: Option<String>) -> Self {
+        let deal = chosen_seed.zip(hidden_deal).map(|(seed, deal)| format!("{deal} seed {seed}"));
+        Self { game, continues: None, seen: false, deal }
     }
 
     /// Hands a save to `restore`. A save that it finds damaged is set aside.
@@ -32,7 +35,7 @@ impl SaveKeeper {
         if restored == Err(RestoreError::Damaged) {
             store.reject(game, slot);
         }
-        restored.map(|()| Self { game, continues, seen: saved.seen })
+        restored.map(|()| Self { game, continues, seen: saved.seen, deal: None })
     }
 
     pub fn continues(&self) -> Option<SaveId> {
@@ -44,16 +47,31 @@ impl SaveKeeper {
         self.seen
     }
 
+    /// Call this once the game has a move. The same deal sets no record a second time.
+    pub fn note_deal(&mut self, store: &mut Store) {
+        if let Some(deal) = self.deal.take() {
+            self.seen |= store.note_deal(self.game, deal);
+        }
+    }
+
+    fn saved(&self, summary: String, state: Value) -> SavedGame {
+        SavedGame { summary, state, seen: self.seen, unplayed: false }
+    }
+
     pub fn save_as(&self, name: &str, summary: String, state: Value, store: &mut Store) -> bool {
-        store.save(self.game, name, &SavedGame { summary, state, seen: self.seen })
+        store.save(self.game, name, &self.saved(summary, state))
     }
 
     pub fn save_unfinished(&self, summary: String, state: Value, store: &mut Store) {
-        store.save_unfinished(self.game, &SavedGame { summary, state, seen: self.seen }, self.continues);
+        store.save_unfinished(self.game, &self.saved(summary, state), self.continues);
+    }
+
+    pub fn save_unplayed(&self, summary: String, state: Value, store: &mut Store) {
+        store.save_unfinished(self.game, &SavedGame { unplayed: true, ..self.saved(summary, state) }, self.continues);
     }
 
     pub fn save_displaced(&self, summary: String, state: Value, store: &mut Store) {
-        store.save_displaced(self.game, &SavedGame { summary, state, seen: self.seen }, self.continues);
+        store.save_displaced(self.game, &self.saved(summary, state), self.continues);
     }
 
     /// The game has shown what the saves that `is_revealed` hide. Another running copy may have done so before.

@@ -7,7 +7,7 @@ use crate::random::Random;
 
 /// The entries after the games.
 const BUTTONS: [UiCommand; 4] =
-    [UiCommand::OpenSettings, UiCommand::Leave, UiCommand::OpenSaves, UiCommand::OpenRecords];
+    [UiCommand::OpenSettings, UiCommand::OpenSaves, UiCommand::OpenRecords, UiCommand::Leave];
 
 pub struct Launcher {
     pub cards: Vec<Card>,
@@ -30,8 +30,8 @@ impl Launcher {
     }
 
     pub fn move_cursor(&mut self, control: Control) {
-        let exit = self.cards.len() + 1;
-        self.cursor = moved_cursor(self.cursor, control, self.cards.len() + BUTTONS.len(), exit);
+        let count = self.cards.len() + BUTTONS.len();
+        self.cursor = moved_cursor(self.cursor, control, count, count - 1);
     }
 
     /// The next demo's game and seed.

@@ -11,7 +11,7 @@ use crate::store::{Record, Slot, Store};
 use crate::text::printable;
 
 /// Makes a game with the options of its command.
-pub type Maker<'a> = Box<dyn FnOnce(DisplayKind) -> Result<Variants> + 'a>;
+pub type Maker<'a> = Box<dyn Fn(DisplayKind) -> Result<Variants> + 'a>;
 
 /// Which options a command was given, which decides whether the unfinished game goes on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,7 +66,7 @@ pub struct Card {
 pub struct Loader {
     pub games: &'static [&'static GameKind],
     pub store: Store,
-    display: DisplayKind,
+    pub display: DisplayKind,
     seeded: bool,
     recorded: bool,
     next_seed: u64,
@@ -84,10 +84,10 @@ impl Loader {
         std::mem::replace(&mut self.next_seed, following)
     }
 
-    pub fn open_request(&mut self, request: Request) -> Result<ActiveGame> {
+    pub fn open_request(&mut self, request: &Request) -> Result<ActiveGame> {
         let (mode, given) =
             if request.demo { (Mode::Demo, OptionsGiven::Level) } else { (Mode::Player, request.given) };
-        let active = ActiveGame::new(request.kind, (request.make)(self.display)?, request.variant, mode);
+        let active = ActiveGame::new(request.kind, (request.make)(self.display)?, request.variant, mode, self.seeded);
         match request.resume {
             None => Ok(self.resume_or_start(active, given)),
             Some(name) => {
@@ -104,6 +104,21 @@ impl Loader {
         self.resume(self.create(kind, Mode::Player), slot)
     }
 
+    /// Opens a game again for another display. If that cannot show the game so far, it stays saved and a new one starts.
+    pub fn reopen(&mut self, old: ActiveGame, request: Option<&Request>) -> Result<ActiveGame> {
+        let games = request.map_or_else(|| Ok((old.kind.new)(self.display)), |it| (it.make)(self.display))?;
+        let mut active = ActiveGame::new(old.kind, games, old.variant, old.mode, self.seeded);
+        let was_saved = old.put_away(&mut self.store);
+        self.load_habits(&mut active);
+        if !self.seeded && request.is_none_or(|request| request.given == OptionsGiven::None) {
+            active.load_settings(&mut self.store);
+        }
+        if !was_saved || active.go_on(&mut self.store).is_err() {
+            active.start(None, self.take_seed(), &mut self.store);
+        }
+        Ok(active)
+    }
+
     pub fn open_demo(&mut self, kind: &'static GameKind, seed: u64) -> ActiveGame {
         let mut demo = self.create(kind, Mode::Attract);
         demo.start(None, seed, &mut self.store);
@@ -117,16 +132,15 @@ impl Loader {
             active.load_settings(&mut self.store);
             unfinished = self.store.load(kind.name, Slot::Auto);
         }
-        let game = active.game_mut();
-        if unfinished.is_none_or(|(saved, _)| game.restore(saved.state, Duration::ZERO).is_err()) {
-            game.start(0, false, Duration::ZERO);
+        if unfinished.is_none_or(|(saved, _)| active.restore(saved.state).is_err()) {
+            active.game_mut().start(0, false, Duration::ZERO);
         }
-        let table = game.table();
+        let table = active.game().table();
         Card { kind, best: self.store.best(kind.name, &table), table }
     }
 
     fn create(&self, kind: &'static GameKind, mode: Mode) -> ActiveGame {
-        ActiveGame::new(kind, (kind.new)(self.display), 0, mode)
+        ActiveGame::new(kind, (kind.new)(self.display), 0, mode, self.seeded)
     }
 
     fn load_habits(&mut self, active: &mut ActiveGame) {
@@ -157,7 +171,7 @@ impl Loader {
             }
             OptionsGiven::Level => false,
         };
-        if !may_resume || active.resume(Slot::Auto, false, &mut self.store).is_err() {
+        if !may_resume || active.go_on(&mut self.store).is_err() {
             active.start(None, self.take_seed(), &mut self.store);
         }
         active

@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use achro_devices::draw::Canvas;
-use achro_devices::{SwitchEvent, TouchEvent};
+use achro_devices::draw::{Canvas, Point};
+use achro_devices::{LcdText, SwitchEvent, TouchEvent};
 
 use super::beeper::Tune;
 use super::game::{DisplayKind, Panel};
 use super::input::{Buttons, Finger};
-use super::screen::ScreenView;
+use super::loader::Request;
+use super::screen::{self, ScreenView};
 use super::state::State;
 use super::{earliest, panel};
+use crate::failure::Result;
 use crate::session::Key;
 
 pub struct Arcade {
@@ -55,6 +57,15 @@ impl Arcade {
         self.follow_view();
     }
 
+    /// A touch at `at` has taken up the screen's invitation.
+    pub fn move_to_screen(&mut self, at: Point, request: Option<&Request>) -> Result<()> {
+        self.tick();
+        self.finger.note_touch(at, &self.state);
+        self.state.move_to_screen(request)?;
+        self.follow_view();
+        Ok(())
+    }
+
     /// Does all that is due.
     fn tick(&mut self) {
         self.changed = true;
@@ -96,13 +107,23 @@ impl Arcade {
     }
 
     pub fn panel(&self) -> Panel {
-        panel::show(&self.state, self.buttons.asks_for_hold())
+        match self.state.display {
+            DisplayKind::Panel => panel::show(&self.state, self.buttons.asks_for_hold()),
+            DisplayKind::Screen => {
+                Panel { lcd: LcdText::new("now playing on", "the large screen"), leds: self.leds(), ..Panel::default() }
+            }
+        }
     }
 
     /// How many LEDs are lit beside a screen.
     pub fn leds(&self) -> usize {
         let running = self.state.visible_game().filter(|active| !active.waits_for_move());
         running.map_or(0, |active| active.game().panel(active.clock).leds)
+    }
+
+    /// What a kit's screen shows while the arcade is on its panel.
+    pub fn draw_invitation(&self, canvas: &mut Canvas) {
+        screen::draw_invitation(canvas, self.state.preferences.language);
     }
 
     /// Returns whether this is a new view.

@@ -51,9 +51,10 @@ pub struct Config {
 /// Runs the launcher, or just the game in `request`.
 pub fn run(session: &mut Session, config: &Config, store: Store, request: Option<Request>) -> Result<()> {
     let mut board = session.board()?;
-    let mut arcade = Arcade::new(State::new(config, store, devices::display_of(&board), session.seed, request)?);
-    let mut devices = Devices::open(&mut board)?;
-    let played = play(session, &board, &mut devices, &mut arcade);
+    let mut arcade =
+        Arcade::new(State::new(config, store, devices::display_of(&board), session.seed, request.as_ref())?);
+    let mut devices = Devices::open(&mut board, &arcade)?;
+    let played = play(session, &board, &mut devices, &mut arcade, request.as_ref());
     // Saving can take long on a slow card, and the buzzer should not wait for it.
     board.stopper().blank();
     #[cfg(feature = "sim")]
@@ -66,11 +67,20 @@ pub fn run(session: &mut Session, config: &Config, store: Store, request: Option
     played
 }
 
-fn play(session: &Session, board: &Board, devices: &mut Devices, arcade: &mut Arcade) -> Result<()> {
+fn play(
+    session: &Session,
+    board: &Board,
+    devices: &mut Devices,
+    arcade: &mut Arcade,
+    request: Option<&Request>,
+) -> Result<()> {
     let mut clock = Clock::new(board.now(), arcade.state.display);
     loop {
         arcade.advance(clock.take_elapsed(board.now()));
         devices.read(board, arcade)?;
+        if let Some(at) = devices.take_up_invitation() {
+            arcade.move_to_screen(at, request)?;
+        }
         #[cfg(feature = "sim")]
         let mut reports = Vec::new();
         while let Some(message) = session.message() {

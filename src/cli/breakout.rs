@@ -34,7 +34,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let theme = args.theme.as_deref().map(Theme::load).transpose()?.unwrap_or_default();
     let given = OptionsGiven::of(map.is_some() || args.gravity.is_some(), false);
     play::game(options, &args.play, &KIND, 0, given, |display| {
-        let mut game = Breakout::new(display, map, theme);
+        let mut game = Breakout::new(display, map.clone(), theme.clone());
         game.set("gravity", args.gravity.unwrap_or_default().name());
         Ok(vec![Box::new(game)])
     })

@@ -8,11 +8,11 @@ use super::{Options, mines_prompt};
 use crate::arcade::OptionsGiven;
 use crate::arcade::game::DisplayKind;
 use crate::failure::{Failure, Result};
-use crate::games::mines::duel::{DuelField, DuelGame};
+use crate::games::mines::duel::DuelField;
 use crate::games::mines::layout::Layout;
 use crate::games::mines::level::Level;
 use crate::games::mines::rules::Minefield;
-use crate::games::mines::{self, Mines, Skin};
+use crate::games::mines::{self, DuelGame, Mines, Skin};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,8 +58,8 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     if is_duel {
         check_duel(args, duel_field.as_ref())?;
     }
-    let field = |usual: Level| match layout {
-        Some(layout) => Minefield::with_layout(layout),
+    let field = |usual: Level| match &layout {
+        Some(layout) => Minefield::with_layout(layout.clone()),
         None => Minefield::new(spec.unwrap_or(usual.spec()), args.no_guess),
     };
     if args.prompt {
@@ -69,10 +69,10 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     play::game(options, &args.play, &mines::KIND, is_duel.into(), given, |display: DisplayKind| {
         let mut game = Mines::new(display, skin.clone());
         game.adopt(&field(Mines::usual_level(display)));
-        let mut duel = DuelGame::new(display, skin);
+        let mut duel = DuelGame::new(display, skin.clone());
         duel.next_is_against_solver = args.versus.is_some();
-        if let Some(field) = duel_field {
-            duel.next_field = field;
+        if let Some(field) = &duel_field {
+            duel.next_field = field.clone();
         }
         Ok(vec![Box::new(game), Box::new(duel)])
     })

@@ -8,11 +8,10 @@ use super::Options;
 use crate::arcade::game::RestoreError;
 use crate::arcade::{OptionsGiven, SaveKeeper, cannot_resume};
 use crate::failure::{Failure, Result, say, tell};
-use crate::games::mines::KIND;
-use crate::games::mines::duel::DuelGame;
 use crate::games::mines::prompt::{self, Event};
 use crate::games::mines::round::Round;
 use crate::games::mines::rules::{Minefield, Status};
+use crate::games::mines::{DuelGame, KIND};
 use crate::random;
 use crate::store::{Slot, Store};
 
@@ -44,7 +43,10 @@ pub fn run(fresh: Minefield, given: OptionsGiven, resume: Option<&str>, options:
     if restored.is_some() && resume.is_none() {
         say("This is your unfinished game. For a new one, start with --level NAME.")?;
     }
-    let (round, keeper) = restored.unwrap_or((fresh, SaveKeeper::new(KIND.name)));
+    let (round, keeper) = restored.unwrap_or_else(|| {
+        let keeper = SaveKeeper::new(KIND.name, options.seed, fresh.hidden_deal());
+        (fresh, keeper)
+    });
     let (mut field, mut random) = (round.field.clone(), round.random.clone());
     let game = Arc::new(Mutex::new(PromptGame { round, began: Instant::now(), store, keeper }));
 
@@ -84,6 +86,9 @@ impl PromptGame {
         self.round.hinted |= event == Event::Hinted;
         self.round.field.clone_from(field);
         self.round.moved(self.began.elapsed());
+        if field.status() != Status::Ready {
+            self.keeper.note_deal(&mut self.store);
+        }
         if field.is_over() {
             self.keeper.forget(&mut self.store);
         }

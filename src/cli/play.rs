@@ -43,7 +43,7 @@ pub fn game(
     kind: &'static GameKind,
     variant: usize,
     given: OptionsGiven,
-    make: impl FnOnce(DisplayKind) -> Result<Variants>,
+    make: impl Fn(DisplayKind) -> Result<Variants>,
 ) -> Result<()> {
     args.check(given)?;
     start(

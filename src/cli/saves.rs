@@ -6,11 +6,8 @@ use super::Options;
 use super::scores::{check_store, open_store, say_json};
 use crate::failure::{Failure, Result, say};
 use crate::games;
-use crate::store::{SaveInfo, Slot};
+use crate::store::{NAME_LIMIT, SaveInfo, Slot};
 use crate::text::printable;
-
-/// The longest new name, in characters.
-const NAME_LIMIT: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -149,8 +149,8 @@ fn send_next(storm: Arc<Mutex<Storm>>, kit: &MockKit) {
     kit.after(Duration::from_millis(pause), |kit| send_next(storm, kit));
 }
 
-/// Chance alone seldom finds the duel in its menu.
-fn duel(against_solver: bool) -> Request<'static> {
+/// Chance alone seldom finds the way to the duel, or back from it.
+fn minesweeper(variant: usize, against_solver: bool) -> Request<'static> {
     let make = move |display| {
         let mut variants = (mines::KIND.new)(display);
         variants[1].set("opponent", if against_solver { "solver" } else { "friend" });
@@ -159,7 +159,7 @@ fn duel(against_solver: bool) -> Request<'static> {
     Request {
         kind: &mines::KIND,
         make: Box::new(make),
-        variant: 1,
+        variant,
         given: OptionsGiven::Variation,
         resume: None,
         demo: false,
@@ -197,7 +197,7 @@ fn run_storm(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
 
         let config =
             Config { games: games::ALL, language: Language::ALL[(seed + run) as usize % 3], ..Config::default() };
-        let request = (run % 3 == 1).then(|| duel(run % 2 == 0));
+        let request = (run % 2 == 1).then(|| minesweeper(run as usize / 2 % 2, run % 3 == 0));
         let played = arcade::run(&mut session, &config, Store::open(Some(data.path().into())), request);
         assert_eq!(kit.faults(), []);
         if !storm.lock().unwrap().broke_essential {

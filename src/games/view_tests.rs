@@ -127,7 +127,8 @@ fn full_store() -> Store {
     let field = json!({ "origin": "random", "mines": 2, "lost": false, "rows": ["oooo", "oooo", "oooo", "F.*o"] });
     let state =
         json!({ "field": field, "random": { "s": [1, 2, 3, 4] }, "cursor": [3, 1], "hinted": false, "millis": 61500 });
-    let saved = |summary: &str, seen| SavedGame { summary: summary.to_owned(), state: state.clone(), seen };
+    let saved =
+        |summary: &str, seen| SavedGame { summary: summary.to_owned(), state: state.clone(), seen, unplayed: false };
     let mut seen = saved("layout, mines 1, time 1:01", true);
     seen.state["field"]["rows"][3] = "F.o*".into();
     store.save("mines", "seen", &seen);
@@ -168,7 +169,9 @@ fn launcher_and_lists(tour: &mut Tour) {
 fn snake(tour: &mut Tour) {
     tour.choose("Snake").check().choose("Menu > Level").step_through("Speed", 4).check().choose("Start");
     tour.keys(&[Key::Up]).choose("Menu").check().choose("Save").types("점심 a").check().choose("Save").check();
-    tour.choose("Save").types("점심 a").choose("Back > New game").check().choose("Keep playing > Resume").check();
+    tour.choose("Save").types("점심 a").choose("Replace").check().choose("Keep it");
+    tour.keys(&[Key::Backspace; 4]).choose("Save").check().types(&"long name ".repeat(11)).check();
+    tour.choose("Back > New game").check().choose("Keep playing > Resume").check();
     tour.choose("Menu > Leave > Snake").check();
     tour.arcade.touch(TouchEvent::Unplugged);
     tour.check().choose("Go on with keys").keys(&[Key::Up]).wait(9000);
@@ -192,11 +195,14 @@ fn minesweeper(tour: &mut Tour) {
     tour.choose("Give up > Give up").check_with(MinesGaveUp, &[MinesLost, MinesWonHinted, SolverWins, SolverHitMine]);
 
     tour.choose("Menu > Duel").step_through("Field", 4).check().choose("Start").keys(&[Key::Enter]);
-    tour.check_with(PlayerToPick, &[HintGuess, PlayerWins, DuelWon, DuelDrawn]).choose("Give up > Give up");
+    tour.check_with(PlayerToPick, &[HintGuess, PlayerWins, DuelWon, DuelDrawn])
+        .choose("Give up")
+        .check()
+        .choose("Give up");
     let headline = if tour.report()["winner"] == 1 { [FirstWins, SecondWins] } else { [SecondWins, FirstWins] };
     tour.check_with(headline[0], &[headline[1], Draw]);
     tour.choose("Menu > Duel > Opponent + > Start").check_with(YouToPick, &[SolverToPick]);
-    tour.keys(&[Key::Enter]).choose("Menu > Save > Save > Saved games > mines 1").check();
+    tour.keys(&[Key::Enter]).choose("Menu > Save").check().types("duel").choose("Save > Saved games > duel").check();
 }
 
 fn breakout(tour: &mut Tour) {
@@ -215,6 +221,7 @@ fn take_tour(language: Language) {
         for part in [launcher_and_lists, snake, minesweeper, breakout] {
             part(tour.begin(Store::open(None)));
         }
+        tour.arcade.draw_invitation(&mut tour.canvas);
         let used = probe::USED.take().1;
         let unseen: Vec<_> = Word::ALL.iter().filter(|word| !used.contains(word)).collect();
         let misfits = MISFITS.take();

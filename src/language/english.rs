@@ -28,6 +28,7 @@ macro_rules! catalogue {
 catalogue! {
     // The launcher
     TapAGame = "Tap a game to play it",
+    TouchToPlayHere = "Touch the screen to play here",
     Snake = "Snake",
     Minesweeper = "Minesweeper",
     Breakout = "Breakout",
@@ -66,6 +67,9 @@ catalogue! {
     NoSavesYet = "No saves yet",
     NameThisSave = "Name this save",
     Replace = "Replace",
+    AskReplace = "Replace it?",
+    NameIsEmpty = "Give it a name",
+    NameIsFull = "No room for more",
     Space = "space",
     Erase = "Erase",
     Delete = "Delete",
@@ -179,6 +183,9 @@ catalogue! {
     PlayerWinsByGivingUp = "Player {0} wins: the other player gave up.",
     DuelWon = "You win, with more than half of the mines!",
     DuelDrawn = "A draw: each found half of the mines.",
+    Concede = "Give up",
+    AskPlayerGivesUp = "P{0} gives up?",
+    PlayerWouldLose = "Player {0} loses the duel.",
     FirstWins = "P1 wins!",
     SecondWins = "P2 wins!",
     Draw = "A draw",

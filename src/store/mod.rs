@@ -16,7 +16,7 @@ mod tests;
 
 use directory::Directory;
 use json_file::JsonFile;
-pub use saves::{SaveId, SaveInfo, SavedGame, Slot};
+pub use saves::{NAME_LIMIT, SaveId, SaveInfo, SavedGame, Slot};
 pub use scores::{Record, Table};
 
 /// `$XDG_DATA_HOME/achro`, else `~/.local/share/achro`.
@@ -36,11 +36,19 @@ struct Setting {
     value: String,
 }
 
+/// A game with a hidden part that has been played from a seed that the player chose.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Deal {
+    game: String,
+    deal: String,
+}
+
 pub struct Store {
     directory: Directory,
     settings: JsonFile<Setting>,
     scores: JsonFile<Table>,
     saves: JsonFile<saves::Entry>,
+    deals: JsonFile<Deal>,
 }
 
 impl Store {
@@ -51,6 +59,7 @@ impl Store {
             settings: JsonFile::new("settings.json"),
             scores: JsonFile::new("scores.json"),
             saves: JsonFile::new("saves.json"),
+            deals: JsonFile::new("deals.json"),
         }
     }
 
@@ -72,6 +81,19 @@ impl Store {
             true
         });
     }
+
+    /// Remembers a deal, and tells whether it was known already.
+    pub fn note_deal(&mut self, game: &str, deal: String) -> bool {
+        let deal = Deal { game: game.to_owned(), deal };
+        let is_known = self.deals.fresh_entries(&self.directory).contains(&deal);
+        if !is_known {
+            self.deals.change(&self.directory, move |deals| {
+                deals.push(deal.clone());
+                true
+            });
+        }
+        is_known
+    }
 }
 
 impl Drop for Store {
@@ -80,5 +102,6 @@ impl Drop for Store {
         self.settings.retry(&self.directory);
         self.scores.retry(&self.directory);
         self.saves.retry(&self.directory);
+        self.deals.retry(&self.directory);
     }
 }

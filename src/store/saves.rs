@@ -6,9 +6,11 @@ use serde_json::value::RawValue;
 
 use super::Store;
 
-/// How many displaced games each game keeps.
-const MOST_DISPLACED: usize = 5;
+/// The longest new name, in characters.
+pub const NAME_LIMIT: usize = 100;
 const DISPLACED_PREFIX: &str = "unfinished ";
+/// The keys of a state that change while the player only looks.
+const NOT_MOVES: [&str; 2] = ["millis", "cursor"];
 
 /// Where a game is saved. Each game has its own slots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +45,8 @@ pub struct SavedGame {
     pub state: Value,
     /// The player has seen what this game hides, so it sets no record.
     pub seen: bool,
+    /// It has no move yet, so nothing is lost when another game takes its slot.
+    pub unplayed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -66,6 +70,8 @@ pub struct Entry {
     displaced: bool,
     #[serde(default, skip_serializing_if = "is_false")]
     seen: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    unplayed: bool,
     /// Left as text, so that other saves cost little time and memory when one is loaded.
     state: Box<RawValue>,
 }
@@ -82,6 +88,7 @@ impl Entry {
             summary: saved.summary.clone(),
             displaced: false,
             seen: saved.seen,
+            unplayed: saved.unplayed,
             state: RawValue::from_string(saved.state.to_string()).unwrap_or_default(),
         }
     }
@@ -90,6 +97,15 @@ impl Entry {
     fn id(&self) -> SaveId {
         let bytes = self.game.bytes().chain(self.state.get().bytes());
         SaveId(bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)))
+    }
+
+    /// What the player's moves have made of the game.
+    fn position(&self) -> Option<Value> {
+        let mut state: Value = self.state.get().parse().ok()?;
+        if let Some(keys) = state.as_object_mut() {
+            keys.retain(|key, _| !NOT_MOVES.contains(&key.as_str()));
+        }
+        Some(state)
     }
 
     fn is_automatic(&self) -> bool {
@@ -226,7 +242,8 @@ impl Store {
         let entry = &entries[Key::new(game, slot).find(entries)?];
         match entry.state.get().parse() {
             Ok(state) => {
-                let saved = SavedGame { summary: entry.summary.clone(), state, seen: entry.seen };
+                let saved =
+                    SavedGame { summary: entry.summary.clone(), state, seen: entry.seen, unplayed: entry.unplayed };
                 Some((saved, entry.is_automatic().then(|| entry.id())))
             }
             Err(_) => {
@@ -258,17 +275,14 @@ fn remove_automatic(entries: &mut Vec<Entry>, id: Option<SaveId>) -> bool {
     found.map(|index| entries.remove(index)).is_some()
 }
 
-/// Names the entry `unfinished N`, and removes the oldest such entry if there are too many.
+/// Names the entry `unfinished N`, unless it holds no move that another save lacks.
 fn add_displaced(entries: &mut Vec<Entry>, entry: Entry) {
-    let same_game = || entries.iter().enumerate().filter(|(_, other)| other.game == entry.game);
-    if same_game().any(|(_, other)| other.name.is_some() && other.id() == entry.id()) {
+    let named = || entries.iter().filter(|other| other.game == entry.game && other.name.is_some());
+    let position = entry.position();
+    if entry.unplayed || position.is_some() && named().any(|other| other.position() == position) {
         return;
     }
     let number_of = |other: &Entry| other.name.as_ref()?.strip_prefix(DISPLACED_PREFIX)?.parse::<u32>().ok();
-    let number = same_game().filter_map(|(_, other)| number_of(other)).max().map_or(1, |last| u64::from(last) + 1);
-    let displaced: Vec<usize> = same_game().filter(|(_, other)| other.displaced).map(|(index, _)| index).collect();
-    if displaced.len() >= MOST_DISPLACED {
-        entries.remove(displaced[0]);
-    }
+    let number = named().filter_map(number_of).max().map_or(1, |last| u64::from(last) + 1);
     entries.push(Entry { name: Some(format!("{DISPLACED_PREFIX}{number}")), displaced: true, ..entry });
 }

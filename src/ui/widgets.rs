@@ -57,6 +57,14 @@ fn cut_short(text: &str, height: i32, room: i32) -> String {
     cuts.take_while(|cut| font::width(cut, height) <= room).last().unwrap_or_default()
 }
 
+/// As much of the end of `text` as fits in `room` at this height, after `...` if it is not all.
+pub fn end_that_fits(text: &str, height: i32, room: i32) -> String {
+    let text = spelled(text);
+    let height = height.max(font::smallest_height(&text));
+    let mut ends = text.char_indices().map(|(at, _)| format!("{}{}", if at == 0 { "" } else { "..." }, &text[at..]));
+    ends.find(|end| font::width(end, height) <= room).unwrap_or_default()
+}
+
 /// Centred lines from the top of `area` down. If they need more room than that, they are set smaller.
 pub fn paragraph(canvas: &mut Canvas, area: Rectangle, text: &str, height: i32, color: Color) {
     let smallest = (height * 2 / 3).max(font::smallest_height(&text.replace('\n', "")));

@@ -120,3 +120,12 @@ fn giving_up_starting_a_level_and_deleting_are_asked_about_first() {
         assert_eq!(run.send("key p").choose("Level").choose("Start").choose("New game").state()["status"], "ready");
     }
 }
+
+#[test]
+fn a_finger_that_has_gone_two_cells_digs_nothing() {
+    let mut run = mines(&["--level", "expert"]);
+    assert_eq!(run.send("down 300 200\nwait 20\nmove 358 200\nwait 20\nup\nwait 20").state()["status"], "ready");
+    run.choose("Dig").send("down 300 200\nwait 400\nmove 340 200\nwait 400\nmove 420 200\nwait 20\nup\nwait 20");
+    assert_eq!(run.state()["status"], "ready");
+    assert_eq!(run.send("down 300 200\nwait 400\nmove 330 200\nwait 20\nup\nwait 20").state()["status"], "playing");
+}

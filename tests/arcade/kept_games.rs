@@ -202,3 +202,75 @@ fn an_idle_panel_reads_few_bytes_and_still_sees_a_press() {
         assert!(read(run.send("wait 1000")) - before >= 440);
     }
 }
+
+#[test]
+fn a_save_that_is_only_looked_at_leaves_no_copy_and_pushes_out_no_game() {
+    let data = Data::new();
+    let names: Vec<_> = (1..=7).map(|number| format!("n{number}")).collect();
+    for (name, seed) in names.iter().zip(1..) {
+        data.leave_mines(&format!("--level expert --seed {seed}"));
+        data.command(&format!("saves keep {name}")).ok();
+    }
+    let played = data.leave_mines("--seed 8");
+    let mut run = data.start("mines");
+    for name in &names {
+        run.choose("Menu").choose("Saved games").choose(name).choose("Resume").send("wait 1500\nkey left");
+    }
+    run.finish().ok();
+    for name in &names {
+        data.start(&format!("mines --resume {name}")).send("wait 1500").finish().ok();
+    }
+    assert_eq!(data.names().as_array().unwrap()[7..], [json!("unfinished 1"), json!(null)]);
+    assert_eq!(data.start("").choose("Saved games").choose("unfinished 1").choose("Resume").state()["rows"], played);
+}
+
+#[test]
+fn resuming_a_save_does_not_change_the_next_game() {
+    let data = Data::new();
+    data.leave_mines("--level expert --seed 1");
+    data.command("saves keep old").ok();
+    let next_mines = |run: &mut Run| run.send("key r\nkey y").state()["mines_left"].clone();
+    assert_eq!(next_mines(&mut data.start("mines --resume old")), 10);
+    data.start("mines --resume old").finish().ok();
+    assert_eq!(next_mines(&mut data.start("mines")), 10);
+    let mut run = data.start("mines --level intermediate");
+    assert_eq!(next_mines(run.choose("Menu").choose("Saved games").choose("old").choose("Resume")), 40);
+}
+
+#[test]
+fn a_seed_sets_a_record_only_the_first_time_that_its_field_is_played() {
+    for (before, sets_record) in [("", true), ("key enter", false)] {
+        let data = Data::new();
+        data.start("mines --level beginner --seed 5").send(before).finish().ok();
+        let mut run = data.start("mines --level beginner --seed 5");
+        win_beginner_5(&data, run.send("key enter"));
+        assert_eq!(data.json("scores --json") != json!([]), sets_record, "{before}");
+    }
+}
+
+#[test]
+fn a_duel_is_listed_and_comes_back_even_before_its_first_pick() {
+    let data = Data::new();
+    data.start("mines --versus solver").finish().ok();
+    assert_eq!(data.start("").choose("Saved games").state()["menu"]["items"][0]["label"], "unfinished");
+    assert_eq!(data.start("").choose("Minesweeper").state()["turn"], 1);
+    data.leave_mines("--seed 1");
+    assert_eq!(data.names(), json!([null]));
+}
+
+#[test]
+fn a_name_is_kept_whole_and_replacing_a_save_is_asked_about() {
+    let data = Data::new();
+    let mut run = Run::start("achro-em", &data.arguments("mines --seed 1"));
+    let [first, second] = ["1", "2"].map(|last| "n".repeat(99) + last);
+    run.send("press 2\npress 7").choose("Save").send("type \" \"\nkey enter\nexpect lcd \"give it a name\"\nkey esc");
+    for name in [&first, &second] {
+        run.choose("Save").send(&format!("type {name}\nkey enter\nexpect lcd saved"));
+    }
+    run.choose("Save").send(&format!("type {first}more\nexpect lcd \"no room\"\nkey enter"));
+    assert_eq!(run.state()["menu"]["title"], "Replace it?");
+    run.choose("Keep it").send("key enter");
+    assert_eq!(data.names(), json!([first, second]));
+    run.choose("Replace").send("expect lcd saved").finish().ok();
+    assert_eq!(data.names(), json!([second, first, null]));
+}

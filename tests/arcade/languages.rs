@@ -44,3 +44,9 @@ fn the_state_and_the_lcd_stay_english() {
 fn an_unknown_language_is_refused() {
     crate::common::scripted("gec6818", &["--lang", "fr"], "").fails(2, "en, ko or zh");
 }
+
+#[test]
+fn the_screen_suggests_a_name_in_its_language() {
+    let mut run = Run::start("gec6818", &["mines", "--seed", "1", "--lang", "zh"]);
+    assert_eq!(run.send("key enter").choose("Menu").choose("Save").state()["menu"]["text"], "扫雷 1");
+}

@@ -276,3 +276,57 @@ fn a_failing_essential_device_ends_the_program_and_keeps_the_game() {
         assert_eq!(Run::start(kit, &arguments).state()["status"], "paused");
     }
 }
+
+#[test]
+fn the_pause_switch_opens_the_menu_of_a_game_that_waits() {
+    let data = tempfile::tempdir().unwrap();
+    let arguments = ["snake", "--data-dir", data.path().to_str().unwrap()];
+    scripted("achro-em", &arguments, "press 1").ok();
+    assert_eq!(Run::start("achro-em", &arguments).send("press 7\nwait 9000").state()["menu"]["title"], "Paused");
+}
+
+#[test]
+fn a_double_press_leaves_only_the_game() {
+    let mut run = Run::start("achro-em", &[]);
+    let launcher = run.state();
+    assert_eq!(run.send("press 2\npress 6\npress 6\nwait 500").state(), launcher);
+    assert_eq!(run.send("press 2\npress 7\npress 1\npress 2\npress 2\nwait 500").state(), launcher);
+    assert_eq!(run.send("press 2\npress 6\nwait 500\npress 6").state()["left"], true);
+}
+
+#[test]
+fn left_goes_through_the_whole_launcher() {
+    let mut run = Run::start("achro-em", &[]);
+    let seen = [(); 7].map(|()| run.send("press 3").state()["selected"].clone());
+    assert_eq!(seen, ["exit", "records", "saves", "settings", "breakout", "mines", "snake"]);
+}
+
+#[test]
+fn giving_up_a_duel_says_who_loses_and_leaves_nothing_to_resume() {
+    let mut run = Run::start("achro-em", &["mines", "--players", "2", "--seed", "1"]);
+    let asked = run.send("press 2\npress 7").choose("Give up").state();
+    assert_eq!(asked["menu"]["title"], format!("P{} gives up?", asked["turn"]));
+    let ended = run.choose("Give up").send("press 7").state();
+    assert_ne!(ended["winner"], asked["turn"]);
+    assert_eq!(ended["menu"]["items"][0]["label"], "Back");
+}
+
+#[test]
+fn a_touch_moves_the_arcade_to_the_screen_of_an_imx6q() {
+    let mut run = Run::start("achro-imx6q", &[]);
+    assert_ne!(run.print("pixel 0 0"), "5a5a5a");
+    assert!(run.state()["buttons"].is_null());
+    assert_eq!(run.send("tap 200 300\ntap 200 300\nexpect lcd \"large screen\"").state()["game"], "launcher");
+    assert_eq!(run.send("wait 400").choose("Minesweeper").send("press 2").state()["status"], "playing");
+    run.finish().ok();
+
+    let mut run = Run::start("achro-imx6q", &["mines", "--level", "beginner", "--seed", "1"]);
+    let rows = run.send("press 2").state()["rows"].clone();
+    let moved = run.send("tap 100 100").state();
+    assert!(moved["rows"] == rows && moved["grid"].is_object(), "{moved}");
+
+    // Its panel game cannot be shown there, and is kept.
+    let mut run = Run::start("achro-imx6q", &["breakout"]);
+    assert_eq!(run.send("press 2\ntap 100 100").state()["status"], "ready");
+    assert_eq!(run.choose("Menu").choose("Saved games").state()["menu"]["items"][0]["label"], "unfinished");
+}

@@ -119,3 +119,10 @@ fn the_hold_time_and_the_tool_are_remembered() {
     run.send("key r\nkey y").choose("Dig").finish().ok();
     assert_eq!(start("gec6818", &["mines", "--level", "beginner"], &data).send("tap 340 220").state()["mines_left"], 9);
 }
+
+#[test]
+fn the_zoom_is_remembered() {
+    let data = TempDir::new().unwrap();
+    start("gec6818", &["mines", "--level", "expert"], &data).choose("Zoom").send("key enter").finish().ok();
+    assert_eq!(start("gec6818", &["mines"], &data).state()["grid"]["cell"], 40);
+}

@@ -39,8 +39,8 @@ fn two_people_take_turns_until_one_has_more_than_half() {
         assert_eq!(score(player.open(4, 4).open(0, 4)), json!([1, [3, 2], 1, "won"]));
         assert_eq!(player.run.state()["found"][1], json!([[0, 2], [4, 0]]));
         assert_eq!(score(player.again()), json!([1, [0, 0], null, "ready"]));
-        player.run.finish().ok();
         assert_eq!((folder.list("scores"), folder.list("saves")), (json!([]), json!([])));
+        player.run.finish().ok();
     }
 }
 

@@ -39,13 +39,15 @@ fn a_game_is_won_and_lost_on_a_text_or_mbf_layout() {
 }
 
 #[test]
-fn a_win_on_the_classroom_field_sets_a_record_unless_it_was_hinted() {
+fn a_win_on_the_classroom_field_sets_a_record_unless_it_was_hinted_or_seen() {
     let folder = Folder::new();
     let field = dealt(&["--level", "classroom", "--seed", "4", "--at", "3,3"]).concat();
     let safe = field.match_indices('.').map(|(index, _)| format!("r {} {}\n", index / 8, index % 8));
     let moves = safe.collect::<String>();
     assert!(play(&folder, &["--seed", "4"], &format!("r 3 3\nhint\n{moves}")).ok().contains("you win"));
     assert_eq!(folder.list("scores"), json!([]));
+    play(&folder, &["--seed", "4"], &format!("r 3 3\n{moves}")).fails(0, "seen before");
+    let folder = Folder::new();
     play(&folder, &["--seed", "4"], &format!("r 3 3\n{moves}")).fails(0, "a new record for classroom");
     assert_eq!(folder.list("scores")[0]["table"], "classroom");
 }

@@ -16,6 +16,8 @@ use crate::session::Key;
 const NEW_GAME_HOLD: Duration = Duration::from_millis(600);
 /// After too short a press, the LCD says for this long that the switch must be held.
 const REMINDER_TIME: Duration = Duration::from_millis(1500);
+/// A second press this soon is the second half of a double click.
+const DOUBLE_PRESS_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Buttons {
@@ -24,6 +26,8 @@ pub struct Buttons {
     /// When the new-game switch will have been held long enough.
     new_game_at: Option<Duration>,
     reminder_until: Option<Duration>,
+    /// The last press, if it has just led back to the launcher, and when. A second one would exit, or open the game again.
+    left_by: Option<(Control, Duration)>,
     /// The number of the view in which these switches went down.
     view: u32,
 }
@@ -32,11 +36,18 @@ impl Buttons {
     pub fn switch(&mut self, event: SwitchEvent, state: &mut State) {
         match controls::of_switch(event) {
             Some(input @ Input::Press(control)) if state.accept_input() => {
+                if self.left_by.take().is_some_and(|(last, at)| last == control && state.now < at + DOUBLE_PRESS_TIME) {
+                    return;
+                }
                 self.reminder_until = None;
                 if Control::DIRECTIONS.contains(&control) {
                     self.held = Some((control, Repeater::new(state.now)));
                 }
+                let may_leave = control == Control::Leave || state.active.is_some();
                 self.control(input, control, state);
+                if may_leave && state.active.is_none() && state.menus.is_empty() {
+                    self.left_by = Some((control, state.now));
+                }
             }
             Some(input @ Input::Release(control)) => {
                 self.held.take_if(|(held, _)| *held == control);
@@ -72,7 +83,7 @@ impl Buttons {
     /// A switch that went down in one view does not go on acting in the next.
     pub fn follow_view(&mut self, state: &State) {
         if self.view != state.view().number {
-            *self = Self { view: state.view().number, ..Self::default() };
+            *self = Self { view: state.view().number, left_by: self.left_by, ..Self::default() };
         }
     }
 
@@ -100,7 +111,7 @@ impl Buttons {
 
     fn control(&mut self, input: Input, control: Control, state: &mut State) {
         let under_way = state.active.as_ref().is_some_and(ActiveGame::is_under_way);
-        let command = match (control, &mut state.active) {
+        let command = match (control, &state.active) {
             (Control::Leave, None) if !state.menus.is_empty() => Some(UiCommand::Back),
             (Control::Leave, _) => Some(UiCommand::Leave),
             (Control::NewGame, Some(_)) if under_way && matches!(input, Input::Press(_)) => {
@@ -109,10 +120,6 @@ impl Buttons {
             }
             (Control::NewGame, Some(_)) => Some(UiCommand::AskNewGame(None)),
             _ if !state.menus.is_empty() => self.control_menu(control, state),
-            (Control::Pause, Some(active)) if active.waits_for_move() => {
-                active.count_down();
-                None
-            }
             (Control::Pause, Some(_)) => Some(UiCommand::OpenPause),
             (Control::Select, Some(active)) if active.ending.is_some() => Some(UiCommand::NewGame(None)),
             (_, Some(_)) => {

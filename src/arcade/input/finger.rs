@@ -69,6 +69,11 @@ impl Finger {
         }
     }
 
+    /// A touch that the arcade has dealt with itself. It may be the first half of a double tap.
+    pub fn note_touch(&mut self, at: Point, state: &State) {
+        self.last = Some(LastTouch { at, view: state.view(), command: None, time: state.now });
+    }
+
     fn put_down(&mut self, at: Point, state: &mut State, screen: &ScreenView) {
         self.stroke = None;
         if self.is_stray_second_tap(at, state, screen) {

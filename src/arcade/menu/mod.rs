@@ -43,6 +43,8 @@ pub enum UiCommand {
     LoadSave,
     AskDelete,
     DeleteSave,
+    /// Replacing a save is asked about first.
+    AskSave,
     StoreSave,
     Change(Preference),
     SetLanguage(Language),

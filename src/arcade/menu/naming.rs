@@ -1,6 +1,7 @@
 //! A saved game's name while it is being written: by keys, by touch, or letter by letter with the switches.
 
-const LONGEST: usize = 24;
+use crate::store::NAME_LIMIT;
+
 const WHEEL: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789- ";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,6 +31,10 @@ impl Naming {
         self.taken.iter().any(|name| name == self.name())
     }
 
+    pub fn is_full(&self) -> bool {
+        self.text.chars().count() >= NAME_LIMIT
+    }
+
     pub fn write(&mut self, c: char) {
         if self.suggested {
             self.text.clear();
@@ -39,7 +44,7 @@ impl Naming {
 
     pub fn append(&mut self, c: char) {
         self.suggested = false;
-        if self.text.chars().count() < LONGEST {
+        if !self.is_full() {
             self.text.push(c);
         }
     }

@@ -32,6 +32,8 @@ pub enum Question {
     NewGame(Option<usize>),
     GiveUp,
     Delete(SaveEntry),
+    /// The save of this name.
+    Replace(String),
 }
 
 #[derive(Clone)]
@@ -77,6 +79,7 @@ impl Question {
             Self::NewGame(variant) => UiCommand::NewGame(variant),
             Self::GiveUp => UiCommand::GiveUp,
             Self::Delete(_) => UiCommand::DeleteSave,
+            Self::Replace(_) => UiCommand::StoreSave,
         }
     }
 }
@@ -107,7 +110,11 @@ impl Page {
             }
             Self::Pause => Word::Menu,
             Self::Confirm(Question::NewGame(_)) => Word::AskEndGame,
-            Self::Confirm(Question::GiveUp) => Word::AskGiveUp,
+            Self::Confirm(Question::GiveUp) => match context.who_would_give_up() {
+                Some(player) => return context.language.fill(Word::AskPlayerGivesUp, &[&player]),
+                None => Word::AskGiveUp,
+            },
+            Self::Confirm(Question::Replace(_)) => Word::AskReplace,
             Self::Confirm(Question::Delete(_)) => Word::AskDelete,
             Self::Unplugged => Word::Unplugged,
             Self::Setup(variant) => context.active.map_or(Word::Level, |it| it.variants[*variant].game.setup_title()),
@@ -125,8 +132,13 @@ impl Page {
     }
 
     /// A line under the title, on the screen.
-    pub fn remark(&self, language: Language) -> Option<String> {
+    pub fn remark(&self, context: &Context) -> Option<String> {
+        let language = context.language;
         match self {
+            Self::Confirm(Question::GiveUp) => {
+                context.who_would_give_up().map(|player| language.fill(Word::PlayerWouldLose, &[&player]))
+            }
+            Self::Confirm(Question::Replace(name)) => Some(name.clone()),
             Self::Unplugged => Some(language.word(Word::UnpluggedDetail).to_owned()),
             Self::Save(save) => {
                 Some(format!("{} · {}", language.word(save.kind.title), language.keys(&save.info.summary)))
@@ -157,7 +169,8 @@ impl Menu {
             (Page::Confirm(question), _) => {
                 let (icon, yes, no) = match question {
                     Question::NewGame(_) => (Icon::Again, Word::NewGame, Word::KeepPlaying),
-                    Question::GiveUp => (Icon::Cross, Word::GiveUp, Word::KeepPlaying),
+                    Question::GiveUp => (Icon::Cross, context.give_up_word(), Word::KeepPlaying),
+                    Question::Replace(_) => (Icon::Save, Word::Replace, Word::KeepIt),
                     Question::Delete(_) => (Icon::Delete, Word::Delete, Word::KeepIt),
                 };
                 let no_icon = if no == Word::KeepIt { Icon::Left } else { Icon::Play };
@@ -188,7 +201,7 @@ impl Menu {
             ],
             (Page::Naming(naming), _) => {
                 let word = if naming.would_replace() { Word::Replace } else { Word::Save };
-                vec![context.item(Icon::Save, word, UiCommand::StoreSave), back]
+                vec![context.item(Icon::Save, word, UiCommand::AskSave), back]
             }
             (Page::Records(entries), _) => self.list(context, back, Icon::Trophy, &|index| {
                 let TableEntry { kind, name, records } = &entries[index];
@@ -247,6 +260,16 @@ impl Context<'_> {
         Item { icon, label: self.language.word(label).to_owned(), value: None, about: None, command }
     }
 
+    fn who_would_give_up(&self) -> Option<u8> {
+        self.active?.game().who_would_give_up()
+    }
+
+    /// The label of the game's own button.
+    fn give_up_word(&self) -> Word {
+        let buttons = self.active.map(|active| active.game().buttons()).unwrap_or_default();
+        buttons.iter().find(|button| button.action == GameAction::GiveUp).map_or(Word::GiveUp, |button| button.label)
+    }
+
     fn preference(&self, icon: Icon, label: Word, preference: Preference) -> Item {
         let value = self.language.keys(&self.preferences.value(preference));
         Item { value: Some(value), ..self.item(icon, label, UiCommand::Change(preference)) }
@@ -254,7 +277,8 @@ impl Context<'_> {
 
     fn pause_items(&self, active: &ActiveGame) -> Vec<Item> {
         let is_player = active.mode == Mode::Player;
-        let mut items = vec![self.item(Icon::Play, Word::Resume, UiCommand::Back)];
+        let (icon, back) = if active.ending.is_some() { (Icon::Left, Word::Back) } else { (Icon::Play, Word::Resume) };
+        let mut items = vec![self.item(icon, back, UiCommand::Back)];
         let buttons = active.game().buttons();
         for action in [GameAction::Hint, GameAction::GiveUp] {
             if let Some(button) = buttons.iter().find(|button| is_player && button.action == action) {

@@ -14,7 +14,7 @@ const KEY_ROWS: [&str; 4] = ["1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm"
 pub fn add(view: &mut ViewBuilder, state: &State, menu: &Menu) {
     let context = state.menu_context(view.language);
     let title = state.menus.notice().map_or_else(|| menu.page.title(&context), |notice| view.word(notice).to_owned());
-    let (remark, items) = (menu.page.remark(view.language), menu.items(&context));
+    let (remark, items) = (menu.page.remark(&context), menu.items(&context));
     match &menu.page {
         Page::Naming(naming) => keyboard(view, &title, naming, &items),
         Page::Table(_) => {
@@ -112,7 +112,8 @@ fn record_table(view: &mut ViewBuilder, items: &[Item], cursor: usize) {
 
 fn keyboard(view: &mut ViewBuilder, title: &str, naming: &Naming, items: &[Item]) {
     view.text(view.place(24, 22, 250, 60), title, 21, Align::Left, theme::TEXT);
-    view.add(view.place(290, 22, 486, 60), &format!("{}_", naming.text()), Shape::Plate(theme::YELLOW));
+    let typed = widgets::end_that_fits(&format!("{}_", naming.text()), view.layout.px(14), view.layout.px(466));
+    view.add(view.place(290, 22, 486, 60), &typed, Shape::Plate(theme::YELLOW));
     let key = |view: &ViewBuilder, row: i32, column: i32, span: i32| {
         view.place(24 + 76 * column, 100 + 72 * row, 76 * span - 8, 64)
     };

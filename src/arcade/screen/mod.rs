@@ -79,6 +79,16 @@ impl ScreenView {
     }
 }
 
+pub fn draw_invitation(canvas: &mut Canvas, language: Language) {
+    let layout = Layout::of(canvas.size());
+    let mut view = ViewBuilder { layout, language, pressed: None, widgets: Vec::new() };
+    view.text(view.place(60, 110, 680, 70), "achro", 44, Align::Center, theme::TEXT);
+    view.add(view.place(360, 210, 80, 80), "", Shape::Icon(Icon::Play, theme::YELLOW));
+    view.text(view.place(60, 320, 680, 50), view.word(Word::TouchToPlayHere), 21, Align::Center, theme::YELLOW);
+    canvas.fill(layout.screen, theme::BACKGROUND);
+    Surface::default().show(canvas, view.widgets, theme::BACKGROUND, &[]);
+}
+
 /// All that the arcade itself draws.
 pub fn widgets(state: &State, layout: Layout, language: Language, pressed: Option<UiCommand>) -> Vec<Widget> {
     let mut view = ViewBuilder { layout, language, pressed, widgets: Vec::new() };

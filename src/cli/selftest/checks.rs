@@ -91,8 +91,8 @@ fn leds(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
 
 fn buzzer(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let mut buzzer = board.buzzer()?;
-    let question = Phrase::new("test.buzzer", "buzzer: Did it beep twice, and then fall silent?");
-    let answer = dialog.ask(board, &question, &mut |ms| Ok(buzzer.set(matches!(ms / 200, 0 | 2))?))?;
+    let question = Phrase::new("test.buzzer", "buzzer: Does it beep twice, again and again?");
+    let answer = dialog.ask(board, &question, &mut |ms| Ok(buzzer.set(matches!(ms % 2000 / 200, 0 | 2))?))?;
     buzzer.set(false)?;
     Ok(verdict(answer, Phrase::new("note.jumper", "An Achro-EM's buzzer never stops while jumper JP1 is fitted.")))
 }

@@ -16,6 +16,8 @@ const POLL_PERIOD: Duration = Duration::from_millis(20);
 const INPUT_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long an output is shown before an answer is taken from a pipe.
 const PIPED_ANSWER_DELAY: Duration = Duration::from_secs(2);
+/// A `y` this soon after another is from a held key or a double click. Keys begin to repeat within 660 ms.
+const REPEAT_TIME: Duration = Duration::from_millis(750);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
@@ -30,19 +32,28 @@ pub struct Dialog<'a> {
     session: &'a Session,
     /// Answers from a standard input that is no terminal.
     piped: Option<Receiver<char>>,
+    /// A script means each of its keys.
+    keys_may_repeat: bool,
+    last_yes: Option<Duration>,
     pub has_quit: bool,
 }
 
 impl<'a> Dialog<'a> {
     pub fn new(session: &'a Session, options: &Options) -> Self {
         let has_keys = stdin().is_terminal() || options.script.is_some() || options.web.is_some();
-        Self { session, piped: (!has_keys).then(read_answers), has_quit: false }
+        Self {
+            session,
+            piped: (!has_keys).then(read_answers),
+            keys_may_repeat: options.script.is_none(),
+            last_yes: None,
+            has_quit: false,
+        }
     }
 
     /// Asks, and calls `show` with the milliseconds since then until there is an answer.
     pub fn ask(&mut self, board: &Board, question: &Phrase, show: &mut dyn FnMut(u32) -> Result<()>) -> Result<Answer> {
         // What was typed before the question is no answer to it.
-        while self.key().is_some() {}
+        while self.key(board).is_some() {}
         say(format!("{} [y/n]", question.text))?;
         card::show(|| json!({ "phrase": question.to_json(), "answers": "ynsq" }));
         let start = board.now();
@@ -51,7 +62,7 @@ impl<'a> Dialog<'a> {
             if !self.has_quit {
                 show(elapsed.as_millis() as u32)?;
             }
-            if let Some(answer) = self.key() {
+            if let Some(answer) = self.key(board) {
                 return Ok(answer);
             }
             if elapsed >= PIPED_ANSWER_DELAY
@@ -81,7 +92,7 @@ impl<'a> Dialog<'a> {
                 let seconds = end.saturating_sub(board.now()).as_millis().div_ceil(1000) as u64;
                 json!({ "phrase": action.to_json(), "answers": "nsq", "awaited": awaited, "seconds": seconds })
             });
-            match self.key() {
+            match self.key(board) {
                 _ if self.has_quit => return Ok(Answer::Skip),
                 Some(Answer::Yes) | None => board.wait(Some(board.now() + POLL_PERIOD))?,
                 Some(answer) => return Ok(answer),
@@ -94,7 +105,7 @@ impl<'a> Dialog<'a> {
     pub fn pause(&mut self, board: &Board, time: Duration) -> Result<bool> {
         let end = board.now() + time;
         while board.now() < end {
-            if self.key().is_some_and(|answer| answer != Answer::Yes) || self.has_quit {
+            if self.key(board).is_some_and(|answer| answer != Answer::Yes) || self.has_quit {
                 return Ok(false);
             }
             board.wait(Some(end))?;
@@ -102,14 +113,19 @@ impl<'a> Dialog<'a> {
         Ok(true)
     }
 
-    fn key(&mut self) -> Option<Answer> {
+    fn key(&mut self, board: &Board) -> Option<Answer> {
         loop {
             match self.session.message()? {
                 Message::Quit | Message::Key(Key::Escape) => self.has_quit = true,
+                Message::Key(Key::Char('y' | 'Y')) if self.is_repeated_yes(board.now()) => {}
                 Message::Key(Key::Char(c)) if let Some(answer) = self.meaning(c) => return Some(answer),
                 _ => {}
             }
         }
+    }
+
+    fn is_repeated_yes(&mut self, now: Duration) -> bool {
+        self.last_yes.replace(now).is_some_and(|last| self.keys_may_repeat && now < last + REPEAT_TIME)
     }
 
     fn piped_answer(&mut self) -> Option<Answer> {
@@ -146,4 +162,29 @@ fn read_answers() -> Receiver<char> {
         }
     });
     answers
+}
+
+#[cfg(all(test, feature = "sim"))]
+mod tests {
+    use achro_devices::mock::MockKit;
+
+    use super::*;
+
+    #[test]
+    fn a_held_y_answers_one_question() {
+        let kit = MockKit::achro_em();
+        let (session, outbox) = Session::new(kit.backend(), Some(kit.kind()), 1, &Options::default());
+        let board = session.board().unwrap();
+        for ms in [100].into_iter().chain((760..3000).step_by(40)).chain([4000]) {
+            let outbox = outbox.clone();
+            kit.after(Duration::from_millis(ms), move |_| outbox.send(Message::Key(Key::Char('y'))));
+        }
+        let mut dialog =
+            Dialog { session: &session, piped: None, keys_may_repeat: true, last_yes: None, has_quit: false };
+        let answered_at = [(); 2].map(|()| {
+            assert!(dialog.ask(&board, &Phrase::default(), &mut |_| Ok(())).unwrap() == Answer::Yes);
+            board.now().as_millis()
+        });
+        assert_eq!(answered_at, [100, 4000]);
+    }
 }

@@ -33,6 +33,7 @@ const DEMO_WAIT_TICKS: u32 = 100;
 
 pub struct Breakout {
     next_gravity: Gravity,
+    next_own_map: Option<Map>,
     rules: Rules,
     random: Random,
     controls: Controls,
@@ -57,9 +58,10 @@ impl Breakout {
     /// With `own_map`, that map is the whole game.
     pub fn new(display: DisplayKind, own_map: Option<Map>, theme: Theme) -> Self {
         let variant = if display == DisplayKind::Panel { Variant::Panel } else { Variant::Screen };
-        let rules = Rules::new(Gravity::default(), variant, own_map);
+        let rules = Rules::new(Gravity::default(), variant, own_map.clone());
         Self {
             next_gravity: rules.gravity,
+            next_own_map: own_map,
             effects: Effects::new(&rules),
             rules,
             random: Random::new(0),
@@ -128,7 +130,7 @@ fn direction(control: Control) -> Option<i32> {
 
 impl Game for Breakout {
     fn start(&mut self, seed: u64, demo: bool, now: Duration) {
-        let own_map = self.rules.stage.is_none().then(|| self.rules.map.clone());
+        let own_map = self.next_own_map.clone();
         self.begin(Rules::new(self.next_gravity, self.rules.variant, own_map), Random::new(seed), demo, now);
     }
 
@@ -263,8 +265,12 @@ impl Game for Breakout {
         if rules.variant != self.rules.variant {
             return Err(RestoreError::OtherDisplay);
         }
-        self.next_gravity = rules.gravity;
         self.begin(rules, random, false, now);
         Ok(())
+    }
+
+    fn adopt_settings(&mut self) {
+        self.next_gravity = self.rules.gravity;
+        self.next_own_map = self.rules.stage.is_none().then(|| self.rules.map.clone());
     }
 }

@@ -31,7 +31,7 @@ pub const BRICKS: [Color; COLOURS.len()] = [
 ];
 
 /// The player's own pictures.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Theme {
     pub ball: Option<Picture>,
     pub bar: Option<Picture>,

@@ -6,7 +6,7 @@ use achro_devices::DotFrame;
 use achro_devices::draw::Canvas;
 use serde_json::{Value, json};
 
-use super::duel::DuelGame;
+use super::duel_game::DuelGame;
 use super::level::Level;
 use super::panel::{self, Window};
 use super::play::Play;
@@ -180,7 +180,7 @@ impl Game for Mines {
     }
 
     fn habits(&self) -> Vec<(&'static str, &'static str)> {
-        vec![("tool", if self.screen.flagging { "flag" } else { "dig" })]
+        vec![("tool", if self.screen.flagging { "flag" } else { "dig" }), self.screen.field.zoom_habit()]
     }
 
     fn settings(&self) -> Vec<Setting> {
@@ -190,6 +190,7 @@ impl Game for Mines {
     fn set(&mut self, key: &str, value: &str) {
         match key {
             "tool" => self.screen.flagging = value == "flag",
+            "zoom" => self.screen.field.zoom_wanted = value == "on",
             _ => self.settings.set(key, value),
         }
     }
@@ -200,6 +201,10 @@ impl Game for Mines {
 
     fn record(&self) -> Option<Record> {
         if self.play.is_demo() { None } else { self.play.round.record() }
+    }
+
+    fn hidden_deal(&self) -> Option<String> {
+        self.play.round.hidden_deal()
     }
 
     fn has_revealed(&self, snapshot: &Value) -> bool {
@@ -227,8 +232,11 @@ impl Game for Mines {
 
     fn restore(&mut self, snapshot: Value, now: Duration) -> Result<(), RestoreError> {
         let round = Round::restore(snapshot, now).ok_or(RestoreError::Damaged)?;
-        self.settings.adopt(&round.field);
         self.begin(Play::new(round, false, now));
         Ok(())
+    }
+
+    fn adopt_settings(&mut self) {
+        self.settings.adopt(&self.play.round.field);
     }
 }

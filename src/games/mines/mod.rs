@@ -2,6 +2,7 @@
 
 pub mod deal;
 pub(crate) mod duel;
+mod duel_game;
 mod game;
 #[cfg(test)]
 mod game_tests;
@@ -17,5 +18,6 @@ mod screen;
 mod settings;
 pub mod solver;
 
+pub(crate) use duel_game::DuelGame;
 pub(crate) use game::{KIND, Mines};
 pub(crate) use screen::Skin;

@@ -84,6 +84,11 @@ impl Round {
                 .is_some_and(|saved| saved.field.has_same_mines(&self.field))
     }
 
+    /// What decides the mines, besides the seed and the first cell. `None` for a layout.
+    pub fn hidden_deal(&self) -> Option<String> {
+        self.field.spec().map(|spec| format!("{}/{}", spec.size(), spec.mines()))
+    }
+
     /// The record table's name. It is stored, so it never changes.
     pub fn table(&self) -> String {
         let Some(spec) = self.field.spec() else { return "layout".to_owned() };

@@ -1,4 +1,4 @@
-//! Snake in the arcade: the clock, the controls, settings and saves.
+//! Snake in the arcade: the controls, settings and saves.
 
 use std::time::Duration;
 
@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::autopilot::Autopilot;
 use super::field::{Direction, Size};
 use super::panel;
-use super::rules::{End, Snake, Snapshot, Step};
+use super::round::Round;
+use super::rules::{Snake, Snapshot};
 use super::screen::Screen;
 use super::speed::{self, Speed};
 use crate::arcade::game::{
@@ -31,77 +32,12 @@ pub struct SnakeGame {
     screen: Screen,
 }
 
-/// One game, from its start to its end.
-pub struct Round {
-    pub snake: Snake,
-    random: Random,
-    speed: Speed,
-    pilot: Option<Autopilot>,
-    /// `None` before the first move and after the last.
-    next_step: Option<Duration>,
-    /// When the status last changed.
-    pub since: Duration,
-}
-
 /// The stored form of a round.
 #[derive(Serialize, Deserialize)]
 struct Saved {
     snake: Snapshot,
     random: Random,
     step_ms: Speed,
-}
-
-impl Round {
-    fn new(size: Size, speed: Speed, seed: u64, now: Duration) -> Self {
-        let mut random = Random::new(seed);
-        Self { snake: Snake::new(size, &mut random), random, speed, pilot: None, next_step: None, since: now }
-    }
-
-    pub fn status(&self) -> Status {
-        match (self.snake.end(), self.next_step) {
-            (Some(End::Filled), _) => Status::Won,
-            (Some(_), _) => Status::Lost,
-            (None, Some(_)) => Status::Playing,
-            (None, None) => Status::Ready,
-        }
-    }
-
-    pub fn is_demo(&self) -> bool {
-        self.pilot.is_some()
-    }
-
-    fn steer(&mut self, direction: Direction, now: Duration) -> Option<Sound> {
-        self.snake.turn(direction);
-        if self.status() != Status::Ready || direction == self.snake.heading().opposite() {
-            return None;
-        }
-        (self.next_step, self.since) = (Some(now), now);
-        self.tick(now)
-    }
-
-    fn give_up(&mut self, now: Duration) {
-        if self.next_step.take().is_some() {
-            self.snake.give_up();
-            self.since = now;
-        }
-    }
-
-    fn tick(&mut self, now: Duration) -> Option<Sound> {
-        let mut sound = None;
-        while let Some(due) = self.next_step.filter(|&due| due <= now) {
-            if let Some(pilot) = &mut self.pilot {
-                self.snake.turn(pilot.decide(&self.snake));
-            }
-            // From when it was due, not from now, so that late wake-ups do not add up.
-            self.next_step = Some(due + self.speed.step());
-            match self.snake.step(&mut self.random) {
-                Step::Moved => {}
-                Step::Ate => sound = Some(Sound::Reward),
-                Step::Ended(_) => (self.next_step, self.since) = (None, due),
-            }
-        }
-        sound
-    }
 }
 
 impl SnakeGame {
@@ -212,10 +148,13 @@ impl Game for SnakeGame {
         let Saved { snake, random, step_ms: speed } =
             serde_json::from_value(snapshot).map_err(|_| RestoreError::Damaged)?;
         let snake = Snake::restore(snake).map_err(|_| RestoreError::Damaged)?;
-        (self.next_size, self.next_speed) = (snake.size(), speed);
         self.round = Round { snake, random, speed, pilot: None, next_step: Some(now + speed.step()), since: now };
         self.screen = Screen::default();
         Ok(())
+    }
+
+    fn adopt_settings(&mut self) {
+        (self.next_size, self.next_speed) = (self.round.snake.size(), self.round.speed);
     }
 }
 

@@ -5,6 +5,7 @@ pub mod field;
 mod game;
 mod panel;
 mod places;
+mod round;
 pub mod rules;
 mod screen;
 pub mod speed;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use achro_devices::{DotFrame, LcdText};
 
 use super::field::Cell;
-use super::game::Round;
+use super::round::Round;
 use super::rules::{End, Snake};
 use crate::arcade::game::{Panel, Status};
 

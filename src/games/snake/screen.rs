@@ -4,8 +4,8 @@ use achro_devices::draw::{Canvas, Color};
 use achro_devices::{Direction as Swipe, TouchEvent};
 
 use super::field::Direction;
-use super::game::Round;
 use super::places::Places;
+use super::round::Round;
 use super::rules::{End, Snake};
 use super::tiles::{self, Tile};
 use crate::arcade::game::{Frame, Repaint, Status};

@@ -48,7 +48,7 @@ fn listing(dir: impl AsRef<Path>) -> Vec<String> {
 }
 
 fn saved(state: Value) -> SavedGame {
-    SavedGame { summary: String::new(), state, seen: false }
+    SavedGame { summary: String::new(), state, seen: false, unplayed: false }
 }
 
 fn state(store: &mut Store, game: &str, slot: Slot) -> Option<Value> {

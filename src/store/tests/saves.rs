@@ -48,13 +48,13 @@ fn a_linked_file_stays_linked_even_if_it_is_damaged() {
 }
 
 #[test]
-fn the_last_five_displaced_games_are_kept_and_a_renamed_one_stays() {
+fn every_displaced_game_is_kept() {
     let mut store = Store::open(None);
     for game in 0..9 {
         store.save_unfinished("g", &saved(json!(game)), None);
         store.rename("g", "unfinished 1", "mine");
     }
-    assert_eq!(names(&mut store).join(","), "mine,unfinished 3,unfinished 4,unfinished 5,unfinished 6,unfinished 7");
+    assert_eq!(names(&mut store)[1..], (1..=7).map(|number| format!("unfinished {number}")).collect::<Vec<_>>());
     let states = [Named("mine"), Named("unfinished 7"), Auto].map(|slot| state(&mut store, "g", slot).unwrap());
     assert_eq!(states, [0, 7, 8]);
 }

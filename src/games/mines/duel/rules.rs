@@ -82,7 +82,7 @@ impl Duel {
     }
 
     /// Where the mines are. No player may look.
-    pub(super) fn layout(&self) -> &Layout {
+    pub fn layout(&self) -> &Layout {
         &self.layout
     }
 

@@ -19,7 +19,8 @@ use crate::ui::{Icon, Layout, Shown, Sides};
 pub struct FieldView {
     pub(super) skin: Skin,
     pub(super) viewport: Viewport,
-    zoom_wanted: bool,
+    /// A change shows from the next `begin`.
+    pub zoom_wanted: bool,
     stroke: Option<Stroke>,
     painter: Painter,
     caption: Shown<Caption>,
@@ -56,6 +57,10 @@ impl FieldView {
         if self.viewport.zoomed == Some(true) {
             self.viewport = Viewport::new(self.viewport.layout, self.viewport.size, false, Cell::default());
         }
+    }
+
+    pub fn zoom_habit(&self) -> (&'static str, &'static str) {
+        ("zoom", if self.zoom_wanted { "on" } else { "off" })
     }
 
     /// `None` where there is no choice.

@@ -89,13 +89,12 @@ impl Screen {
             TouchEvent::RightClick(at) => return play.make(Move::Flag(self.field.viewport.cell_at(at)?), now),
             _ => {}
         }
-        // Where the field can pan, a hold may be the slow start of a pan. A flag can be taken back, but digging waits.
-        let digs_on_lift = self.field.viewport.can_pan();
+        // A hold may be the slow start of a drag. A flag can be taken back, but digging waits for the finger to lift.
         let step = match self.field.touch(event, play.ending.is_none(), now)? {
             Gesture::Tap(cell) => move_for(play, cell, self.flagging),
             Gesture::Hold(cell) => {
                 let step = move_for(play, cell, !self.flagging);
-                let waits = digs_on_lift && matches!(step, Move::Open(_));
+                let waits = matches!(step, Move::Open(_));
                 self.held_move = (waits || has_ring(play, cell, self.flagging)).then_some(step);
                 if waits {
                     return None;
@@ -103,7 +102,7 @@ impl Screen {
                 step
             }
             Gesture::HoldEnded(_) => match self.held_move? {
-                step @ Move::Open(_) if digs_on_lift => step,
+                step @ Move::Open(_) => step,
                 _ => return None,
             },
             Gesture::HoldCancelled => match self.held_move? {

@@ -8,6 +8,9 @@ use achro_devices::draw::Point;
 use super::viewport::Viewport;
 use crate::games::mines::grid::Cell;
 
+/// A finger that has gone this many cells no longer means the cell that it touched.
+const STRAYED_CELLS: i32 = 2;
+
 #[derive(Clone, Copy)]
 pub struct Stroke {
     start: Point,
@@ -53,6 +56,11 @@ impl Stroke {
                 None
             }
             TouchEvent::Move(at) if viewport.can_pan() => stroke.as_mut()?.pan(at, viewport),
+            TouchEvent::Move(at) => {
+                let stroke = stroke.as_mut()?;
+                stroke.press.take_if(|_| is_far(at - stroke.start, STRAYED_CELLS * viewport.cell));
+                None
+            }
             TouchEvent::Drag { .. } => {
                 stroke.as_mut()?.press = None;
                 None
@@ -76,8 +84,7 @@ impl Stroke {
     }
 
     fn pan(&mut self, at: Point, viewport: &mut Viewport) -> Option<Gesture> {
-        let (way, half_cell) = (at - self.start, viewport.cell / 2);
-        self.is_panning |= way.x * way.x + way.y * way.y >= half_cell * half_cell;
+        self.is_panning |= is_far(at - self.start, viewport.cell / 2);
         if !self.is_panning {
             return None;
         }
@@ -85,4 +92,8 @@ impl Stroke {
         let press = self.press.take()?;
         press.is_held.then_some(Gesture::HoldCancelled)
     }
+}
+
+fn is_far(way: Point, distance: i32) -> bool {
+    way.x * way.x + way.y * way.y >= distance * distance
 }

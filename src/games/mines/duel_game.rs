@@ -6,16 +6,16 @@ use achro_devices::draw::{Canvas, Color};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::fields::{self, DuelField};
-use super::panel;
-use super::play::{DuelPlay, Players};
-use super::rules::{Duel, DuelTile, Outcome, Player};
+use super::duel::fields::{self, DuelField};
+use super::duel::panel;
+use super::duel::play::{DuelPlay, Players};
+use super::duel::rules::{Duel, DuelTile, Outcome, Player};
+use super::grid::Cell;
+use super::panel::Window;
+use super::screen::{DuelScreen, Skin, color_of};
 use crate::arcade::game::{
     Button, Choices, DisplayKind, Frame, Game, GameAction, Input, Panel, RestoreError, Setting, Sound, Stat, Status,
 };
-use crate::games::mines::grid::Cell;
-use crate::games::mines::panel::Window;
-use crate::games::mines::screen::{DuelScreen, Skin, color_of};
 use crate::language::Word;
 use crate::random::Random;
 use crate::store::Record;
@@ -56,8 +56,8 @@ impl DuelGame {
         snapshot.get("duel").is_some()
     }
 
-    fn begin(&mut self, play: DuelPlay) {
-        (self.play, self.field, self.window) = (play, self.next_field.clone(), Window::default());
+    fn begin(&mut self, play: DuelPlay, field: DuelField) {
+        (self.play, self.field, self.window) = (play, field, Window::default());
         self.screen.begin(&self.play);
         self.show_cursor();
     }
@@ -66,17 +66,18 @@ impl DuelGame {
         self.window.follow(self.play.cursor, self.play.duel.size());
         self.screen.follow(&self.play);
     }
+}
 
-    fn next_players(&self) -> Players {
-        if self.next_is_against_solver { Players::PersonAndSolver } else { Players::TwoPeople }
-    }
+fn players(against_solver: bool) -> Players {
+    if against_solver { Players::PersonAndSolver } else { Players::TwoPeople }
 }
 
 impl Game for DuelGame {
     fn start(&mut self, seed: u64, demo: bool, now: Duration) {
         let mut random = Random::new(seed);
         let duel = Duel::new(self.next_field.deal(&mut random));
-        self.begin(DuelPlay::new(duel, if demo { Players::TwoSolvers } else { self.next_players() }, random, now));
+        let players = if demo { Players::TwoSolvers } else { players(self.next_is_against_solver) };
+        self.begin(DuelPlay::new(duel, players, random, now), self.next_field.clone());
     }
 
     fn input(&mut self, input: Input, now: Duration) -> Option<Sound> {
@@ -143,7 +144,8 @@ impl Game for DuelGame {
     }
 
     fn buttons(&self) -> Vec<Button> {
-        let mut buttons = if self.status() == Status::Playing { vec![Button::GIVE_UP] } else { Vec::new() };
+        let concede = Button { label: Word::Concede, ..Button::GIVE_UP };
+        let mut buttons = if self.status() == Status::Playing { vec![concede] } else { Vec::new() };
         if self.display == DisplayKind::Screen {
             buttons.extend(self.screen.field.zoom_button());
         }
@@ -157,6 +159,14 @@ impl Game for DuelGame {
             Outcome::Won(Player::First) => Some((Word::FirstWins, color_of(Player::First))),
             Outcome::Won(Player::Second) => Some((Word::SecondWins, color_of(Player::Second))),
         }
+    }
+
+    fn who_would_give_up(&self) -> Option<u8> {
+        (self.play.players == Players::TwoPeople).then(|| self.play.duel.turn().number())
+    }
+
+    fn habits(&self) -> Vec<(&'static str, &'static str)> {
+        vec![self.screen.field.zoom_habit()]
     }
 
     fn setup_title(&self) -> Word {
@@ -175,6 +185,7 @@ impl Game for DuelGame {
     fn set(&mut self, key: &str, value: &str) {
         match (key, DuelField::named(value)) {
             ("opponent", _) => self.next_is_against_solver = value == "solver",
+            ("zoom", _) => self.screen.field.zoom_wanted = value == "on",
             ("duel-field", Some(field)) => self.next_field = field,
             _ => {}
         }
@@ -233,15 +244,19 @@ impl Game for DuelGame {
         if !duel.size().contains(cursor) {
             return Err(RestoreError::Damaged);
         }
-        self.next_is_against_solver = solver;
-        self.next_field = if layout {
+        let field = if layout {
             DuelField::Given(duel.layout().clone())
         } else {
             DuelField::Random { size: duel.size(), mines: duel.mines() }
         };
-        let mut play = DuelPlay::new(duel, self.next_players(), random, now);
+        let mut play = DuelPlay::new(duel, players(solver), random, now);
         play.cursor = cursor;
-        self.begin(play);
+        self.begin(play, field);
         Ok(())
+    }
+
+    fn adopt_settings(&mut self) {
+        self.next_field = self.field.clone();
+        self.next_is_against_solver = self.play.players == Players::PersonAndSolver;
     }
 }
