@@ -16,6 +16,8 @@ mod detect;
 #[cfg(feature = "sim")]
 mod exec;
 mod field_options;
+#[cfg(feature = "sim")]
+mod init;
 mod io;
 mod mines;
 mod mines_prompt;
@@ -67,6 +69,9 @@ enum Command {
     Calibrate(calibrate::Args),
     /// Use one device from the shell, safely
     Io(io::Args),
+    /// Start a project, or write achro.toml for an existing one
+    #[cfg(feature = "sim")]
+    Init(init::Args),
     /// Run any Linux program against the mock devices
     #[cfg(feature = "sim")]
     Exec(exec::Args),
@@ -120,6 +125,8 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Selftest) => selftest::run(&cli.options),
         Some(Command::Calibrate(args)) => calibrate::run(&args, &cli.options),
         Some(Command::Io(args)) => io::run(&args, &cli.options),
+        #[cfg(feature = "sim")]
+        Some(Command::Init(args)) => init::run(&args, &cli.options),
         #[cfg(feature = "sim")]
         Some(Command::Exec(args)) => exec::run(&args, &cli.options),
         #[cfg(feature = "sim")]

@@ -18,7 +18,7 @@ use achro_support::Guard;
 pub use achro_support::keyboard::{self, Key};
 use crossbeam_channel::{Receiver, Sender};
 #[cfg(feature = "sim")]
-use options::KitName;
+pub use options::KitName;
 pub use options::Options;
 
 use crate::failure::{Failure, Result, tell};

@@ -4,6 +4,7 @@ mod device;
 mod file;
 #[cfg(test)]
 mod fuzz_tests;
+pub mod init;
 #[cfg(test)]
 mod node_tests;
 #[cfg(test)]

@@ -1,0 +1,57 @@
+//! New projects, from the files in `sim/templates`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use achro_support::failure::{Failure, Result};
+use achro_support::printable;
+use include_dir::{Dir, File, include_dir};
+
+use crate::drivers::suggestion;
+
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+const EVERY_KIT: &str = "all";
+
+pub fn names() -> Vec<&'static str> {
+    TEMPLATES.dirs().map(name_of).collect()
+}
+
+/// The files of a new project in a folder of this name.
+pub fn files(template: &str, kit: &str, folder_name: &str) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+    let Some(folder) = TEMPLATES.dirs().find(|folder| name_of(folder).eq_ignore_ascii_case(template)) else {
+        let remedy = suggestion(template, &names());
+        return Err(Failure::usage(format!("there is no template \"{}\". {remedy}", printable(template))));
+    };
+    let common = folder.dirs().filter(|part| name_of(part) == EVERY_KIT);
+    let own = folder.dirs().filter(|part| name_of(part).split('+').any(|name| name == kit));
+    let (name, mut files) = (package_name(folder_name), BTreeMap::new());
+    for part in common.chain(own) {
+        for file in files_below(part) {
+            let path = file.path().strip_prefix(part.path()).unwrap_or(file.path()).to_string_lossy();
+            let text = file.contents_utf8().map(|text| text.replace("{{kit}}", kit).replace("{{name}}", &name));
+            let bytes = text.map_or_else(|| file.contents().into(), String::into_bytes);
+            files.insert(path.trim_end_matches(".in").into(), bytes);
+        }
+    }
+    Ok(files)
+}
+
+fn name_of(folder: &Dir<'static>) -> &'static str {
+    folder.path().file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn files_below<'a>(folder: &'a Dir<'a>) -> Vec<&'a File<'a>> {
+    folder.files().chain(folder.dirs().flat_map(files_below)).collect()
+}
+
+/// Cargo refuses a name that starts with a digit, and those of its own folders and of the crates that a project uses.
+fn package_name(folder_name: &str) -> String {
+    const TAKEN: [&str; 9] =
+        ["", "achro-devices", "achro-sim", "build", "deps", "examples", "incremental", "std", "test"];
+    let words = folder_name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    match words.collect::<Vec<_>>().join("-").to_lowercase() {
+        name if TAKEN.contains(&&*name) => "app".into(),
+        name if name.starts_with(|c: char| c.is_ascii_digit()) => format!("app-{name}"),
+        name => name,
+    }
+}
