@@ -29,15 +29,20 @@ mod front_end;
 mod harness;
 mod home;
 mod in_process;
-#[cfg(has_exec)]
-mod job;
+#[doc(hidden)]
+pub mod job;
 #[cfg(has_exec)]
 mod linux;
 mod live;
+#[cfg(has_exec)]
 #[doc(hidden)]
 pub mod marking;
 mod options;
+#[cfg(has_exec)]
+mod outcome;
+mod output_file;
 mod panel_picture;
+mod path_bytes;
 mod picture;
 #[doc(hidden)]
 pub mod project;

@@ -1,6 +1,6 @@
 //! Pictures of a mock kit, and PNG files.
 
-use std::io::Cursor;
+use std::io::{self, Cursor, Write};
 use std::path::Path;
 
 use achro_devices::draw::{Canvas, Color, Picture, Point, RgbColor, Size};
@@ -8,6 +8,8 @@ use achro_devices::mock::MockKit;
 use achro_devices::shapes::rect;
 use achro_support::failure::{Failure, Result};
 use achro_support::{read_limited, shown};
+
+use crate::output_file::{Kind, OutputFile};
 
 const FILE_LIMIT: usize = 32 << 20;
 const LARGEST_SIDE: u32 = 4096;
@@ -21,6 +23,8 @@ pub fn to_png(picture: &Picture) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, picture.size().width, picture.size().height);
     encoder.set_color(png::ColorType::Rgb);
+    // By this, a later screenshot knows that it may replace the file.
+    encoder.add_text_chunk("Software".into(), "achro".into())?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&picture.to_rgb())?;
     writer.finish()?;
@@ -28,13 +32,9 @@ pub fn to_png(picture: &Picture) -> Result<Vec<u8>, png::EncodingError> {
 }
 
 pub fn save(picture: &Picture, path: &Path) -> Result<()> {
-    let written = to_png(picture).map_err(std::io::Error::other).and_then(|bytes| std::fs::write(path, bytes));
-    written.map_err(|error| {
-        Failure::runtime(format!(
-            "cannot write {}: {error}. Name a file in a folder that you can write to.",
-            shown(path)
-        ))
-    })
+    let mut file = OutputFile::create(path, Kind::Screenshot)?;
+    let written = to_png(picture).map_err(io::Error::other).and_then(|bytes| file.write_all(&bytes));
+    file.finish(written)
 }
 
 /// A picture that the kit's is compared with.

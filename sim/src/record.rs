@@ -1,20 +1,19 @@
 //! `--record`: a run's inputs, written as they happen, as a script that replays it.
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
 use super::action::Action;
 use super::action::LONGEST_WAIT_MS;
 use crate::options::Recording;
+use crate::output_file::{Kind, OutputFile};
 use achro_support::failure::{Failure, Result};
 use achro_support::shown;
 
 pub struct Recorder {
-    path: PathBuf,
-    file: File,
+    file: OutputFile,
     written_ms: u64,
     /// The first error. The game goes on, and the person hears of it at the end.
     outcome: io::Result<()>,
@@ -30,8 +29,8 @@ impl Recorder {
                 shown(path)
             )));
         }
-        let file = File::create(path).map_err(|error| Failure::usage(cannot_write(path, &error)))?;
-        let mut recorder = Self { path: path.to_owned(), file, written_ms: 0, outcome: Ok(()) };
+        let file = OutputFile::create(path, Kind::Recording)?;
+        let mut recorder = Self { file, written_ms: 0, outcome: Ok(()) };
         recorder.write(format!("# {replay_command}"));
         Ok(recorder)
     }
@@ -47,7 +46,7 @@ impl Recorder {
         if let Some(state) = state {
             self.write(format!("# final state: {state}"));
         }
-        self.outcome.map_err(|error| Failure::runtime(cannot_write(&self.path, &error)))
+        self.file.finish(self.outcome)
     }
 
     fn wait_until(&mut self, elapsed_ms: u64) {
@@ -63,8 +62,4 @@ impl Recorder {
             self.outcome = self.file.write_all((line + "\n").as_bytes());
         }
     }
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("{}: cannot write the recording: {error}. Name a file in a folder that you can write to.", shown(path))
 }

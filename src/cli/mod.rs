@@ -14,6 +14,7 @@ mod card;
 mod deal;
 mod detect;
 #[cfg(feature = "sim")]
+#[cfg_attr(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))), path = "no_exec.rs")]
 mod exec;
 mod field_options;
 #[cfg(feature = "sim")]
@@ -23,6 +24,8 @@ mod mines;
 mod mines_prompt;
 mod optional_programs;
 mod play;
+#[cfg(feature = "sim")]
+mod run_options;
 mod saves;
 mod scores;
 mod selftest;
@@ -30,6 +33,7 @@ mod setup;
 mod snake;
 mod solve;
 #[cfg(feature = "sim")]
+#[cfg_attr(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))), path = "no_exec.rs")]
 mod test;
 mod wrong_call;
 
@@ -78,6 +82,10 @@ enum Command {
     /// Check a program, or a whole class, with scripts
     #[cfg(feature = "sim")]
     Test(test::Args),
+    /// One build or one run of `achro test`
+    #[cfg(feature = "sim")]
+    #[command(name = "run-job", hide = true)]
+    RunJob,
 }
 
 /// Runs the program on this process's arguments.
@@ -131,5 +139,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Exec(args)) => exec::run(&args, &cli.options),
         #[cfg(feature = "sim")]
         Some(Command::Test(args)) => test::run(&args, &cli.options),
+        #[cfg(feature = "sim")]
+        Some(Command::RunJob) => test::run_job(),
     }
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use achro_sim::job::Job;
 use achro_sim::marking::Request;
-use clap::parser::ValueSource;
-use clap::{CommandFactory, value_parser};
+use achro_sim::project::Project;
+use clap::value_parser;
 
-use super::exec::Setup;
+use super::run_options::{RunOptions, new_kit};
 use crate::failure::{Failure, Result};
 use crate::session::Options;
 
@@ -29,11 +30,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "sandbox")]
     no_sandbox: bool,
 
-    /// Run the program with no network, on a copy of the project, and with none of your other files
-    #[arg(long)]
-    sandbox: bool,
-
-    /// How many scripts run at once [default: six for each core]
+    /// How many builds and scripts run at once [default: one for each core; six with --real-time]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
 
@@ -54,7 +51,7 @@ pub struct Args {
     html: Option<PathBuf>,
 
     #[command(flatten)]
-    setup: Setup,
+    run: RunOptions,
 
     /// The program and its arguments [default: `command` in achro.toml]
     #[arg(last = true, value_name = "PROGRAM")]
@@ -67,14 +64,14 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
             "test shows no kit and records nothing. Name scripts without --script, --web or --record.",
         ));
     }
-    let project = args.setup.project(!args.command.is_empty())?;
+    let project = args.run.project(!args.command.is_empty())?;
     if args.command.is_empty() && project.command.is_empty() {
         return Err(Failure::usage(
             "test needs a program. Add command = [\"./main\"] to achro.toml, or end the line with -- ./main",
         ));
     }
     // With --each, the project file is the instructor's own.
-    let is_confined = args.sandbox && args.each.is_empty();
+    let is_confined = args.run.sandbox && args.each.is_empty();
     let scripts = match &project.tests {
         _ if !args.scripts.is_empty() => args.scripts.clone(),
         Some(tests) => vec![from_here(project.resolve(tests, &project.folder, is_confined)?)],
@@ -84,25 +81,20 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
             ));
         }
     };
-    let kit = args.setup.kit(options, &project, is_confined)?;
-    let mut exec_options = exec_options(&["config", "sandbox"]);
-    if !project.file.as_os_str().is_empty() {
-        exec_options.push(["--config".as_ref(), project.file.as_os_str()].join("=".as_ref()));
-    }
-    if is_confined {
-        exec_options.push("--confine".into());
-    }
+    let choice = args.run.kit_choice(options, &project, is_confined);
+    let kit = new_kit(&choice, &project, options)?;
+    let job = Job {
+        sandbox: args.run.sandbox || !(args.each.is_empty() || args.no_sandbox),
+        time_limit: Some(Duration::from_secs(args.timeout)),
+        ..args.run.job(choice, &kit, &project, &args.command, !args.each.is_empty())?
+    };
     let request = Request {
         scripts,
-        folders: args.each.clone(),
-        exec_options,
-        command: args.command.clone(),
-        has_build: project.build.is_some(),
-        is_sandboxed: args.sandbox || !(args.each.is_empty() || args.no_sandbox),
-        is_lenient: args.setup.lenient || project.lenient,
-        is_traced: options.trace.is_some(),
+        submissions: args.each.clone(),
+        job: &job,
+        place: &|folder| args.run.place(&job, &project, folder),
         jobs: args.jobs.map(usize::from),
-        timeout: Duration::from_secs(args.timeout),
+        trace: options.trace.clone(),
         junit: args.junit.clone(),
         csv: args.csv.clone(),
         html: args.html.clone(),
@@ -112,32 +104,16 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     achro_sim::marking::run(&kit, &request, &IS_INTERRUPTED)
 }
 
+/// `achro run-job`, which `run` starts for each build and each script.
+pub fn run_job() -> Result<()> {
+    achro_sim::run::serve(|choice| {
+        let project = choice.project_file.as_deref().map_or_else(|| Ok(Project::default()), Project::load)?;
+        new_kit(choice, &project, &Options::default())
+    })
+}
+
 /// Messages are shorter with a path from the current folder.
 fn from_here(path: PathBuf) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
     path.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty()).map_or(path.clone(), PathBuf::from)
-}
-
-/// Each option on this command line that `exec` takes too, apart from those in `except`.
-fn exec_options(except: &[&str]) -> Vec<OsString> {
-    let mut program = super::Cli::command();
-    program.build();
-    let all = program.clone().get_matches();
-    let (Some(exec), Some(given)) = (program.find_subcommand("exec"), all.subcommand_matches("test")) else {
-        return Vec::new();
-    };
-    let mut words = Vec::new();
-    for option in exec.get_arguments() {
-        let (id, Some(name)) = (option.get_id().as_str(), option.get_long()) else { continue };
-        let is_given = given.ids().any(|known| known == id) && given.value_source(id) == Some(ValueSource::CommandLine);
-        if !is_given || except.contains(&name) {
-            continue;
-        }
-        let name = OsString::from(format!("--{name}"));
-        match given.get_raw(id).filter(|_| option.get_action().takes_values()) {
-            Some(values) => words.extend(values.map(|value| [&name, value].join("=".as_ref()))),
-            None => words.push(name),
-        }
-    }
-    words
 }

@@ -48,11 +48,6 @@ pub struct Options {
     #[arg(long, global = true, value_name = "FILE", hide = NO_SIM)]
     pub trace: Option<PathBuf>,
 
-    /// How `achro test` gets the verdicts of one script.
-    #[cfg(feature = "sim")]
-    #[arg(long, global = true, value_name = "DIR", hide = true, requires = "script")]
-    pub results: Option<PathBuf>,
-
     /// Start a new game that is the same on every machine
     #[arg(long, global = true, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,

@@ -10,22 +10,43 @@ pub type Result<T, E = Failure> = std::result::Result<T, E>;
 pub struct Failure {
     pub status: u8,
     pub message: String,
+    pub blame: Blame,
+}
+
+/// Whose failure it is. Under `achro test`, only the program's costs points.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Blame {
+    /// The checks that it has prevented get no mark.
+    #[default]
+    Unknown,
+    /// The submission's: its files, its build or its run.
+    Program,
+    Script,
+    /// achro lacks something that the program needs. No check of the run counts as failed.
+    Achro,
+    /// The computer lacks space or a tool. No check of the run counts as failed.
+    Machine,
 }
 
 impl Failure {
     /// Something went wrong while running.
     pub fn runtime(message: impl fmt::Display) -> Self {
-        Self { status: 1, message: message.to_string() }
+        Self { status: 1, message: message.to_string(), blame: Blame::Unknown }
     }
 
     /// A wrong call or a bad input file.
     pub fn usage(message: impl fmt::Display) -> Self {
-        Self { status: 2, message: message.to_string() }
+        Self { status: 2, message: message.to_string(), blame: Blame::Unknown }
     }
 
     /// Ends with `status` and no message, because all has been said.
     pub fn silent(status: u8) -> Self {
-        Self { status, message: String::new() }
+        Self { status, message: String::new(), blame: Blame::Unknown }
+    }
+
+    #[must_use]
+    pub fn blaming(self, blame: Blame) -> Self {
+        Self { blame, ..self }
     }
 
     /// A failed write to standard output. A reader that has gone, as with `| head`, is no error.

@@ -69,8 +69,12 @@ impl Project {
     }
 
     pub fn command(&self, kit: &str, arguments: &[&str]) -> Command {
+        self.achro(&[&["exec", "--mock", kit], arguments].concat())
+    }
+
+    pub fn achro(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(self.user.map_or(ACHRO.into(), |_| self.beside("achro")));
-        command.args(["exec", "--mock", kit]).args(arguments).current_dir(self.path("")).stdin(Stdio::null());
+        command.args(arguments).current_dir(self.path("")).stdin(Stdio::null());
         command.env_remove("RUST_LOG").env("HOME", self.beside("home")).env("TMPDIR", self.beside("tmp"));
         if let Some(user) = self.user {
             command.uid(user).gid(user);

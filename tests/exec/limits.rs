@@ -15,7 +15,8 @@ pub fn each_limit_ends_the_run(project: &Project, options: &[&str]) {
         ("output", "100", "it printed over 8 MiB"),
         ("time", "1", "it ran for over 1 s"),
     ] {
-        let finished = project.run_script(&[options, &["--limits", seconds, "./greedy", what]].concat(), "wait 200000");
+        let finished =
+            project.run_script(&[options, &["--timeout", seconds, "./greedy", what]].concat(), "wait 200000");
         assert_eq!((finished.status, finished.stderr), (1, format!("achro: the program was stopped: {reason}.\n")));
     }
 }
@@ -27,7 +28,7 @@ fn a_greedy_program_is_stopped() {
 
 #[test]
 fn processes_that_have_ended_do_not_count() {
-    Project::new().run(&["--limits", "100", "sh", "-c", "for i in $(seq 100); do (true); done"]).ok();
+    Project::new().run(&["--timeout", "100", "sh", "-c", "for i in $(seq 100); do (true); done"]).ok();
 }
 
 #[test]
@@ -49,7 +50,7 @@ fn the_build_is_printed_and_comes_first() {
         project.write("achro.toml", &format!("build = '{build}'")).run(&[
             "--config",
             "achro.toml",
-            "--limits",
+            "--timeout",
             "2",
             "touch",
             "out",

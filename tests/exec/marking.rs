@@ -191,35 +191,6 @@ fn an_interrupt_keeps_the_results_so_far() {
     assert_eq!(course.marks(), ["first,,2,1,", "second,,2,,"]);
 }
 
-/// The program does `first` in its first run, in which the test holds up its achro as a busy machine would.
-fn held_up_at_first(script: &str, first: &str, later: &str) -> Finished {
-    let course = Course::new(&format!("expect output ready within 30000\nkey enter\n{script}"));
-    let main =
-        format!("if [ -e first ]; then {later}; else {first}; fi; echo ready; read go; echo $PPID > id; mv id first");
-    let child = course.submit(".", &main).command(&[]).stdout(Stdio::piped()).spawn().unwrap();
-    let start = Instant::now();
-    while !course.path("first").exists() && start.elapsed() < Duration::from_secs(40) {
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    let run = Pid::from_raw(course.read("first").trim().parse().unwrap());
-    for (pause_ms, signal) in [(1000, Signal::SIGSTOP), (2500, Signal::SIGCONT)] {
-        std::thread::sleep(Duration::from_millis(pause_ms));
-        kill(run, signal).unwrap();
-    }
-    child.wait_with_output().unwrap().into()
-}
-
-#[test]
-fn a_failure_that_was_held_up_is_tried_again() {
-    assert_has(&held_up_at_first("expect led 01 within 5000", "true", LIGHT).ok(), &["Checks passed: 1 of 1."]);
-}
-
-#[test]
-fn a_pass_that_was_held_up_while_it_was_watched_is_tried_again() {
-    let script = "expect led 00 for 5000";
-    assert_has(&held_up_at_first(script, "true", LIGHT).stdout, &["Checks passed: 0 of 1."]);
-}
-
 #[test]
 #[ignore = "needs bubblewrap"]
 fn the_example_gets_the_same_marks_in_the_sandbox() {

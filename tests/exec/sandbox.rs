@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::net::TcpListener;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use crate::folder::{ARM, NATIVE, Project};
@@ -148,12 +148,12 @@ fn a_build_is_confined_and_can_be_run_many_times() {
         assert_eq!(project.run(SANDBOX).status, 5);
         assert!(!project.path("main").exists() && !project.beside("home/new").exists());
 
-        assert_eq!(project.run(&["--sandbox", "--build-only", "../built"]).status, 0);
-        assert!(fs::metadata(project.beside("built/main")).unwrap().permissions().mode() & 0o100 != 0);
-        for _ in 0..2 {
-            let mut command =
-                project.command("achro-em", &["--sandbox", "--no-build", "sh", "-c", "./main; echo $?; rm main"]);
-            assert_eq!(project.finish(command.current_dir(project.beside("built"))).ok(), "5\n");
-        }
+        project.write(
+            "achro.toml",
+            "build = 'arm-linux-gcc main.c -o main'\ncommand = ['sh', '-c', './main; echo $?; rm main']",
+        );
+        project.write("a.script", "expect output 5").write("b.script", "expect output 5");
+        let arguments = ["test", "--mock", "achro-em", "--sandbox", "--jobs", "1", "a.script", "b.script"];
+        project.finish(&mut project.achro(&arguments)).ok();
     }
 }

@@ -38,7 +38,7 @@ fn killall_finds_an_arm_program_by_its_own_name() {
     let (project, name) = (Project::new(), format!("t{}", std::process::id()));
     project.compile(ARM, "greedy", &["-o", &name]);
     let commands = format!("./{name} nothing & until killall -q -KILL {name}; do sleep 0.1; done; wait $!; echo $?");
-    assert_eq!(project.run(&["--limits", "60", "sh", "-c", &commands]).stdout, "137\n");
+    assert_eq!(project.run(&["--timeout", "60", "sh", "-c", &commands]).stdout, "137\n");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::tree::Tree;
 use crate::trace::qemu::GUEST_BASE;
 use crate::trace::registers::ELF_MACHINE;
 use crate::trace::thread::Thread;
-use achro_support::failure::{Failure, Result};
+use achro_support::failure::{Blame, Failure, Result};
 use achro_support::shown;
 
 /// An ELF file's headers and the name of its loader lie within this.
@@ -27,14 +27,15 @@ const LOADERS: [(&str, &str, &str); 2] = [
 /// The file to execute, once it is sure that it can be run.
 pub fn find(name: &OsStr, tree: &Tree) -> Result<PathBuf> {
     let (given, folder) = (Path::new(name), &tree.project);
-    let refuse = |problem: &str| Err(Failure::usage(format!("{} {problem}", shown(given))));
+    let blaming = |blame, problem: &str| Err(Failure::usage(format!("{} {problem}", shown(given))).blaming(blame));
+    let refuse = |problem: &str| blaming(Blame::Program, problem);
     let path = match on_search_path(name) {
         _ if name.as_bytes().contains(&b'/') => given.to_owned(),
         Some(path) => path,
         None if tree.view.metadata(&folder.join(given), true).is_ok_and(|file| file.is_file()) => {
             return refuse(&format!("is not on the PATH. For the file here, write ./{}.", shown(given)));
         }
-        None => return refuse("is not on the PATH. Check the name, or give the program's path."),
+        None => return blaming(Blame::Unknown, "is not on the PATH. Check the name, or give the program's path."),
     };
     let file = tree.locate(&path);
     let file = match tree.view.metadata(&file, true).and_then(|_| tree.view.pin(&file)) {
@@ -54,7 +55,7 @@ pub fn find(name: &OsStr, tree: &Tree) -> Result<PathBuf> {
     let head = head(&file);
     let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
     match emulator(&file) {
-        Err(problem) => refuse(&problem),
+        Err(problem) => blaming(Blame::Unknown, &problem),
         Ok(_) if head.starts_with(b"#!") && first_line.ends_with(b"\r") => {
             refuse("has Windows line ends, which a kit cannot run either. Save it with LF line ends.")
         }

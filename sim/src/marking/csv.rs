@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use achro_support::narrow;
 use csv::{Terminator, WriterBuilder};
 
-use super::outcome::Mark;
+use super::marks::Mark;
 use super::suite::Suite;
 
 pub fn write(suite: &Suite, file: &mut dyn Write) -> io::Result<()> {
@@ -17,11 +17,11 @@ pub fn write(suite: &Suite, file: &mut dyn Write) -> io::Result<()> {
     for submission in &suite.submissions {
         let marks = suite.marks(submission);
         // An empty cell cannot be taken for a mark of 0.
-        let total = if marks.contains(&Mark::NotRun) { String::new() } else { suite.earned(&marks).to_string() };
+        let total = if marks.contains(&Mark::Unmarked) { String::new() } else { suite.earned(&marks).to_string() };
         let cells = suite.checks.iter().zip(marks).map(|(check, mark)| match mark {
             Mark::Passed => check.points.to_string(),
             Mark::Failed => "0".into(),
-            Mark::NotRun => String::new(),
+            Mark::Unmarked => String::new(),
         });
         sheet
             .write_record([as_text(&submission.name), total, suite.possible().to_string()].into_iter().chain(cells))?;

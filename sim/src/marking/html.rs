@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use data_encoding::BASE64;
 
-use super::outcome::{Mark, Outcome};
+use super::marks::{Mark, Marked};
 use super::report::escaped;
 use super::suite::{Submission, Suite};
 use super::timeline;
@@ -54,12 +54,12 @@ fn write_submission(suite: &Suite, submission: &Submission, number: usize, page:
         (escaped(&submission.name), suite.earned(&suite.marks(submission)), suite.possible());
     writeln!(page, "<section id=\"s{number}\">\n<h2>{name} <small>{earned} of {possible} points</small></h2>")?;
     for (index, check) in suite.checks.iter().enumerate() {
-        let outcome = suite.outcome(submission, index);
+        let outcome = suite.marked(submission, index);
         let (class, word, name) = (class(outcome.mark), outcome.mark.word(), escaped(&check.name));
         let (open, points) = match outcome.mark {
             Mark::Passed => ("", check.points),
             Mark::Failed => (" open", Default::default()),
-            Mark::NotRun => ("", Default::default()),
+            Mark::Unmarked => ("", Default::default()),
         };
         writeln!(page, "<details id=\"s{number}-{index}\"{open}>")?;
         writeln!(
@@ -73,7 +73,7 @@ fn write_submission(suite: &Suite, submission: &Submission, number: usize, page:
     writeln!(page, "</section>")
 }
 
-fn write_outcome(outcome: &Outcome, page: &mut dyn Write) -> io::Result<()> {
+fn write_outcome(outcome: &Marked, page: &mut dyn Write) -> io::Result<()> {
     let result = &outcome.result;
     if outcome.mark == Mark::Failed {
         writeln!(page, "<p class=\"why\">{}</p>", escaped(outcome.summary()))?;
@@ -82,9 +82,6 @@ fn write_outcome(outcome: &Outcome, page: &mut dyn Write) -> io::Result<()> {
         let details: Vec<_> = lines.map(|line| line.strip_prefix("  ").unwrap_or(line)).collect();
         if !details.is_empty() {
             writeln!(page, "<pre>{}</pre>", escaped(&details.join("\n")))?;
-        }
-        if result.was_short_of_cpu {
-            writeln!(page, "<p class=\"note\">The machine was busy during this run, which can make times longer.</p>")?;
         }
     }
     for warning in &result.warnings {
@@ -104,7 +101,7 @@ fn write_outcome(outcome: &Outcome, page: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_kit(outcome: &Outcome, page: &mut dyn Write) -> io::Result<()> {
+fn write_kit(outcome: &Marked, page: &mut dyn Write) -> io::Result<()> {
     writeln!(page, "<h3>The kit at the failure</h3>\n<div class=\"kit\">")?;
     for (shot, path) in &outcome.pictures {
         let (class, what) = match shot {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::outcome::{Mark, Outcome};
+use super::marks::{Mark, Marked};
 use super::report::inert;
 use super::suite::{Submission, Suite};
 
@@ -27,7 +27,7 @@ fn counts(marks: impl IntoIterator<Item = Mark>) -> [(&'static str, String); 4] 
     for mark in marks {
         tests += 1;
         failures += usize::from(mark == Mark::Failed);
-        skipped += usize::from(mark == Mark::NotRun);
+        skipped += usize::from(mark == Mark::Unmarked);
     }
     [("tests", tests), ("failures", failures), ("errors", 0), ("skipped", skipped)]
         .map(|(name, count)| (name, count.to_string()))
@@ -40,7 +40,7 @@ fn write_submission(xml: &mut Xml, suite: &Suite, submission: &Submission) -> io
         .with_attributes(counts(suite.marks(submission)).iter().map(|(name, count)| (*name, count.as_str())))
         .write_inner_content(|xml| {
             for (index, check) in suite.checks.iter().enumerate() {
-                let outcome = suite.outcome(submission, index);
+                let outcome = suite.marked(submission, index);
                 let seconds = format!("{:.3}", (outcome.result.end_ms - outcome.result.start_ms) as f64 / 1000.0);
                 xml.create_element("testcase")
                     .with_attributes([("name", &*inert(&check.name)), ("classname", &name), ("time", &seconds)])
@@ -51,12 +51,12 @@ fn write_submission(xml: &mut Xml, suite: &Suite, submission: &Submission) -> io
     Ok(())
 }
 
-fn write_outcome(xml: &mut Xml, outcome: &Outcome) -> io::Result<()> {
+fn write_outcome(xml: &mut Xml, outcome: &Marked) -> io::Result<()> {
     if outcome.mark == Mark::Failed {
         xml.create_element("failure")
             .with_attribute(("message", &*inert(outcome.summary())))
             .write_text_content(BytesText::new(&inert(&outcome.explanation)))?;
-    } else if outcome.mark == Mark::NotRun {
+    } else if outcome.mark == Mark::Unmarked {
         xml.create_element("skipped").with_attribute(("message", "achro test was interrupted")).write_empty()?;
     }
     if !outcome.result.output.is_empty() {

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use achro_support::failure::{Failure, Result};
 use achro_support::shown;
 
+use super::request::Request;
 use super::suite::Suite;
-use super::{Request, csv, html, junit};
+use super::{csv, html, junit};
 
 type Format = fn(&Suite, &mut dyn Write) -> io::Result<()>;
 

@@ -1,68 +1,54 @@
-//! The order of the work: the builds, then the runs side by side, then each doubtful run alone.
+//! The order of the work. Each submission is built, checked and cleared away, so the disk holds only a few at a time.
 
-use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use achro_support::failure::{Failure, Result};
+use achro_support::failure::{Blame, Failure, Result};
 use achro_support::shown;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Request;
 use super::child::{self, Finished, no_space};
-use super::outcome::Ending;
+use super::request::Request;
 use super::suite::{ScriptFile, Submission, Suite};
-use crate::results::{self, CheckResult, ResultFolder, Rules, Verdict};
+use crate::files::scratch::Scratch;
+use crate::job::{Job, TestStep};
+use crate::outcome::{Outcome, Problem};
+use crate::results::{self, CheckResult, Rules, Verdict};
 
-/// A run mostly sleeps.
-const RUNS_FOR_EACH_CORE: usize = 6;
+/// In real time, a run mostly sleeps.
+const REAL_TIME_RUNS_FOR_EACH_CORE: usize = 6;
 /// What a run may use before it is ended.
 const MEMORY_FOR_EACH_RUN: usize = 512 << 20;
-/// Starting is the busiest part of a run, so the first runs do not start together.
-const STAGGER: Duration = Duration::from_millis(60);
-const MOST_RETRIES: usize = 2;
-
-/// What a run of one script has come to.
-struct Attempt {
-    passed: Vec<bool>,
-    /// Whether a verdict might be another on an idle machine.
-    is_doubtful: bool,
-}
 
 struct Scheduler<'a> {
     suite: &'a Suite,
-    request: &'a Request,
+    request: &'a Request<'a>,
     is_interrupted: &'a AtomicBool,
-    /// The first failure that is no submission's fault.
+    /// The first failure that leaves nobody with true marks, such as a wrong script.
     failure: OnceLock<Failure>,
+    /// How many scripts of one submission run at once.
+    scripts_at_once: usize,
+    /// Counts the runs.
+    progress: ProgressBar,
 }
 
 pub fn run_all(suite: &Suite, request: &Request, is_interrupted: &AtomicBool) -> Result<()> {
-    let scheduler = Scheduler { suite, request, is_interrupted, failure: OnceLock::new() };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let jobs = request.jobs.unwrap_or_else(|| (cores * RUNS_FOR_EACH_CORE).min(runs_that_fit_in_memory()).max(1));
-    if request.has_build {
-        scheduler
-            .side_by_side("Building", &suite.submissions, jobs.min(cores), |submission| scheduler.build(submission));
-    }
-    let built = suite.submissions.iter().filter(|submission| !Ending::path(&submission.build_results()).exists());
-    let runs: Vec<_> =
-        built.flat_map(|submission| suite.scripts.iter().map(move |script| (submission, script))).collect();
-    let doubtful = Mutex::new(Vec::new());
-    scheduler.side_by_side("Checking", &runs, jobs, |&(submission, script)| {
-        let attempt = scheduler.attempt(submission, script, &submission.results(script))?;
-        if let Some(attempt) = attempt.filter(|attempt| attempt.is_doubtful) {
-            doubtful.lock().unwrap_or_else(PoisonError::into_inner).push((submission, script, attempt.passed));
-        }
-        Ok(())
-    });
-    let doubtful = doubtful.into_inner().unwrap_or_else(PoisonError::into_inner);
-    scheduler.side_by_side("Trying again alone", &doubtful, 1, |(submission, script, passed)| {
-        scheduler.retry(submission, script, passed.clone())
-    });
+    let usual = if request.job.real_time { cores * REAL_TIME_RUNS_FOR_EACH_CORE } else { cores };
+    let jobs = request.jobs.unwrap_or_else(|| usual.min(runs_that_fit_in_memory()).max(1));
+    let scheduler = Scheduler {
+        suite,
+        request,
+        is_interrupted,
+        failure: OnceLock::new(),
+        scripts_at_once: (jobs / suite.submissions.len()).max(1),
+        progress: progress_bar(suite.submissions.len() * suite.scripts.len()),
+    };
+    scheduler.side_by_side(&suite.submissions, jobs, |submission| scheduler.mark(submission));
+    scheduler.progress.finish_and_clear();
     scheduler.failure.into_inner().map_or(Ok(()), Err)
 }
 
@@ -73,8 +59,12 @@ fn runs_that_fit_in_memory() -> usize {
     kibibytes.map_or(usize::MAX, |kibibytes| kibibytes / (MEMORY_FOR_EACH_RUN >> 10))
 }
 
-fn option(name: &str, path: &Path) -> OsString {
-    [name.as_ref(), path.as_os_str()].join("=".as_ref())
+fn progress_bar(runs: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("Marking [{wide_bar}] {pos}/{len}  {elapsed} ");
+    let style = style.map_or_else(|_| ProgressStyle::default_bar(), |style| style.progress_chars("=> "));
+    let bar = ProgressBar::new(runs as u64).with_style(style);
+    bar.enable_steady_tick(Duration::from_millis(250));
+    bar
 }
 
 impl Scheduler<'_> {
@@ -82,110 +72,126 @@ impl Scheduler<'_> {
         self.is_interrupted.load(Ordering::Relaxed) || self.failure.get().is_some()
     }
 
-    fn side_by_side<T: Sync>(
-        &self,
-        title: &'static str,
-        items: &[T],
-        jobs: usize,
-        work: impl Fn(&T) -> Result<()> + Sync,
-    ) {
-        if items.is_empty() || self.must_stop() {
-            return;
-        }
-        let style = ProgressStyle::with_template("{msg} [{wide_bar}] {pos}/{len}  {elapsed} ");
-        let style = style.map_or_else(|_| ProgressStyle::default_bar(), |style| style.progress_chars("=> "));
-        let bar = ProgressBar::new(items.len() as u64).with_style(style).with_message(title);
-        bar.enable_steady_tick(Duration::from_millis(250));
+    fn give_up(&self, message: String) {
+        let _ = self.failure.set(Failure::usage(message));
+    }
+
+    fn side_by_side<T: Sync>(&self, items: &[T], at_once: usize, work: impl Fn(&T) + Sync) {
         let next = AtomicUsize::new(0);
         let worker = || {
             while !self.must_stop()
                 && let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed))
             {
-                if let Err(failure) = work(item) {
-                    let _ = self.failure.set(failure);
-                }
-                bar.inc(1);
+                work(item);
             }
         };
         std::thread::scope(|scope| {
-            for _ in 1..jobs.min(items.len()) {
+            for _ in 1..at_once.min(items.len()) {
                 // Where the system refuses a thread, the others do its work.
                 let _ = std::thread::Builder::new().spawn_scoped(scope, worker);
-                std::thread::sleep(STAGGER);
             }
             worker();
         });
-        bar.finish_and_clear();
     }
 
-    fn exec(&self, submission: &Submission, folder: Option<&Path>, mut options: Vec<OsString>) -> Result<Finished> {
-        options.extend(folder.map(|folder| option("--in", folder)));
-        if self.request.is_sandboxed {
-            let others = self.suite.submissions.iter().filter_map(|other| other.folder.as_ref());
-            // A folder around this one cannot be hidden from it.
-            let others = others.filter(|other| submission.folder.as_ref().is_none_or(|own| !own.starts_with(other)));
-            let scripts = self.suite.scripts.iter().filter_map(|script| script.path.canonicalize().ok());
-            options
-                .extend(scripts.chain(others.cloned()).map(|path| option("--hide", &path)).chain(["--sandbox".into()]));
+    fn mark(&self, submission: &Submission) {
+        match self.build(submission) {
+            Ok(Some((job, scratch))) => self.side_by_side(&self.suite.scripts, self.scripts_at_once, |script| {
+                if let Some(outcome) = self.check(submission, script, &job, scratch.path()).transpose() {
+                    let _ = submission.runs[script.index].set(outcome.unwrap_or_else(Outcome::from));
+                }
+                self.progress.inc(1);
+            }),
+            Ok(None) => {}
+            Err(failure) if failure.blame == Blame::Script => self.give_up(failure.message),
+            Err(failure) => {
+                let _ = submission.build.set(failure.into());
+                self.progress.inc(self.suite.scripts.len() as u64);
+            }
         }
-        child::exec(self.suite, self.request, &options, || self.must_stop())
     }
 
-    fn build(&self, submission: &Submission) -> Result<()> {
-        let folder = submission.build_results();
-        fs::create_dir_all(&folder.0).map_err(no_space)?;
-        let options = vec![option("--build-only", &submission.built_copy())];
-        let finished = self.exec(submission, submission.folder.as_deref(), options)?;
-        if finished.status.success() || finished.was_stopped {
-            return Ok(());
+    /// Gives the job that runs what it has built, and the folder that holds its files. None if it was stopped.
+    fn build(&self, submission: &Submission) -> Result<Option<(Job, Scratch)>> {
+        let scratch = Scratch::new().map_err(|failure| failure.blaming(Blame::Machine))?;
+        let is_submission = submission.source.is_some();
+        let job = match &submission.source {
+            Some(source) => self.job_in(source, submission)?,
+            None => {
+                self.job_in(&self.request.job.project, submission).map_err(|failure| failure.blaming(Blame::Script))?
+            }
+        };
+        if job.build.is_none() {
+            return Ok(Some((job, scratch)));
         }
-        results::write(&Ending::path(&folder), &finished.ending()).map_err(no_space)
+        let copy = (is_submission || job.sandbox).then(|| scratch.path().join("built"));
+        let step = TestStep::Build { copy: copy.clone(), is_submission };
+        let Some(Finished { outcome, output, shortage }) = self.perform(&job, step, scratch.path()) else {
+            return Ok(None);
+        };
+        if let Some(Problem { blame, message }) = outcome.problem {
+            // Without its output, the failure still has its message.
+            let _ = fs::create_dir_all(&submission.work).and_then(|()| fs::write(submission.build_output(), output));
+            return Err(shortage.unwrap_or(Failure::runtime(message).blaming(blame)));
+        }
+        let job = self.job_in(copy.as_ref().unwrap_or(&job.project), submission)?;
+        Ok(Some((Job { build: None, ..job }, scratch)))
+    }
+
+    fn job_in(&self, folder: &Path, submission: &Submission) -> Result<Job> {
+        let job = (self.request.place)(folder)?;
+        Ok(Job { hidden: if job.sandbox { self.hidden_from(submission) } else { Vec::new() }, ..job })
+    }
+
+    /// The scripts, and the other submissions.
+    fn hidden_from(&self, submission: &Submission) -> Vec<PathBuf> {
+        let others = self.suite.submissions.iter().filter_map(|other| other.source.as_ref());
+        // A folder around this one cannot be hidden from it.
+        let others = others.filter(|other| submission.source.as_ref().is_none_or(|own| !own.starts_with(other)));
+        let scripts = self.suite.scripts.iter().filter_map(|script| script.path.canonicalize().ok());
+        scripts.chain(others.cloned()).collect()
+    }
+
+    fn perform(&self, job: &Job, step: TestStep, temporary: &Path) -> Option<Finished> {
+        child::perform(&Job { test: Some(step), ..job.clone() }, temporary, || self.must_stop())
     }
 
     /// None if it was stopped.
-    fn attempt(&self, submission: &Submission, script: &ScriptFile, folder: &ResultFolder) -> Result<Option<Attempt>> {
+    fn check(
+        &self,
+        submission: &Submission,
+        script: &ScriptFile,
+        job: &Job,
+        temporary: &Path,
+    ) -> Result<Option<Outcome>> {
         let rules = Rules {
             script_name: shown(&script.path),
-            is_lenient: self.request.is_lenient,
-            is_read_only: self.suite.is_class || self.request.is_sandboxed,
+            is_lenient: job.lenient,
+            is_read_only: self.suite.is_class || job.sandbox,
         };
+        let folder = submission.results(script);
         fs::create_dir_all(&folder.0).and_then(|()| results::write(&folder.rules(), &rules)).map_err(no_space)?;
-        let options = vec![option("--script", &script.path), option("--results", &folder.0), "--no-build".into()];
-        let copy = (self.request.has_build && self.request.is_sandboxed).then(|| submission.built_copy());
-        let finished = self.exec(submission, copy.as_deref().or(submission.folder.as_deref()), options)?;
-        if finished.was_stopped {
-            return Ok(None);
-        }
-        let is_refused = finished.status.code() == Some(2) && !folder.result(0).exists();
-        let ending = finished.ending();
-        // In a class, a program that is missing costs only its own submission's points.
-        if is_refused && !self.suite.is_class {
-            return Err(Failure::usage(ending.reason));
-        }
-        results::write(&Ending::path(folder), &ending).map_err(no_space)?;
-        let mut attempt = Attempt { passed: Vec::new(), is_doubtful: false };
-        for check in 0..script.checks.len() {
-            let result: CheckResult = results::read(&folder.result(check)).unwrap_or_default();
-            if let Verdict::BadScript(problem) = result.verdict {
-                return Err(Failure::usage(problem));
-            }
-            attempt.passed.push(result.verdict == Verdict::Passed);
-            attempt.is_doubtful |= result.was_short_of_cpu;
-        }
-        Ok(Some(attempt))
-    }
+        let trace = self.request.trace.clone();
+        let step = TestStep::Check { script: script.path.clone(), results: folder.0.clone(), trace };
+        let Some(Finished { outcome, shortage, .. }) = self.perform(job, step, temporary) else { return Ok(None) };
 
-    /// Other work can keep the machine busy too, so a doubtful verdict stands only when it repeats.
-    fn retry(&self, submission: &Submission, script: &ScriptFile, mut passed: Vec<bool>) -> Result<()> {
-        let (kept, fresh) = (submission.results(script), ResultFolder(submission.work.join("retry")));
-        for _ in 0..MOST_RETRIES {
-            let Some(attempt) = self.attempt(submission, script, &fresh)? else { break };
-            fs::remove_dir_all(&kept.0).and_then(|()| fs::rename(&fresh.0, &kept.0)).map_err(no_space)?;
-            if !attempt.is_doubtful || attempt.passed == passed {
-                break;
-            }
-            passed = attempt.passed;
+        let verdict = |check| results::read::<CheckResult>(&folder.result(check)).ok().map(|result| result.verdict);
+        let verdicts: Vec<_> = (0..script.checks.len()).map(verdict).collect();
+        if let Some(shortage) = shortage.filter(|_| verdicts.iter().any(|verdict| verdict != &Some(Verdict::Passed))) {
+            return Err(shortage);
         }
-        Ok(())
+        let is_refused = verdicts[0].is_none() && !self.suite.is_class;
+        for verdict in verdicts {
+            if let Some(Verdict::BadScript(problem)) = verdict {
+                self.give_up(problem);
+            }
+        }
+        // In a class, a program that cannot start costs only its own submission's points.
+        if let Some(Problem { blame, message }) = &outcome.problem
+            && (*blame == Blame::Script || (is_refused && matches!(blame, Blame::Program | Blame::Unknown)))
+        {
+            self.give_up(message.clone());
+        }
+        Ok(Some(outcome))
     }
 }

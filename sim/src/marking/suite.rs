@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use achro_devices::mock::MockKit;
 use achro_support::failure::{Failure, Result, tell};
 use achro_support::{printable, shown};
-use tempfile::TempDir;
 
-use super::Request;
+use super::request::Request;
+use crate::files::scratch::Scratch;
+use crate::outcome::Outcome;
 use crate::results::{Points, ResultFolder};
 use crate::script::Script;
 
@@ -32,20 +34,20 @@ pub struct Check {
 pub struct Submission {
     /// As it was given.
     pub name: String,
-    /// None for the project itself.
-    pub folder: Option<PathBuf>,
-    /// Its private folder.
+    /// Its folder or archive, without links. None for the project itself.
+    pub source: Option<PathBuf>,
+    /// The private folder for its results.
     pub work: PathBuf,
+    /// Set if it has not come as far as a run.
+    pub build: OnceLock<Outcome>,
+    /// For each script, once that has run.
+    pub runs: Vec<OnceLock<Outcome>>,
 }
 
 impl Submission {
-    pub fn build_results(&self) -> ResultFolder {
-        ResultFolder(self.work.join("build"))
-    }
-
-    /// Where a build in the sandbox leaves its copy of the folder.
-    pub fn built_copy(&self) -> PathBuf {
-        self.work.join("built")
+    /// What a build that has failed has printed.
+    pub fn build_output(&self) -> PathBuf {
+        self.work.join("build.txt")
     }
 
     pub fn results(&self, script: &ScriptFile) -> ResultFolder {
@@ -58,7 +60,7 @@ pub struct Suite {
     pub checks: Vec<Check>,
     pub submissions: Vec<Submission>,
     pub is_class: bool,
-    pub work: TempDir,
+    _work: Scratch,
 }
 
 impl Suite {
@@ -79,12 +81,19 @@ impl Suite {
             checks.extend(named.into_iter().map(|(name, points)| Check { name, points, script: index }));
         }
         number_repeated_names(&mut checks);
-        let work = tempfile::Builder::new().prefix("achro-test-").tempdir().map_err(super::child::no_space)?;
-        let submissions = submissions(&request.folders, &work.path().canonicalize().map_err(super::child::no_space)?)?;
-        if request.is_traced && scripts.len() * submissions.len() > 1 {
+        let work = Scratch::new()?;
+        let submission = |(index, (name, source)): (usize, _)| Submission {
+            name,
+            source,
+            work: work.path().join(index.to_string()),
+            build: OnceLock::new(),
+            runs: vec![OnceLock::new(); scripts.len()],
+        };
+        let submissions: Vec<_> = sources(&request.submissions)?.into_iter().enumerate().map(submission).collect();
+        if request.trace.is_some() && scripts.len() * submissions.len() > 1 {
             return Err(Failure::usage("--trace holds one run. Name one script, and at most one folder."));
         }
-        Ok(Self { scripts, checks, submissions, is_class: !request.folders.is_empty(), work })
+        Ok(Self { scripts, checks, submissions, is_class: !request.submissions.is_empty(), _work: work })
     }
 
     pub fn possible(&self) -> Points {
@@ -142,11 +151,12 @@ fn number_repeated_names(checks: &mut [Check]) {
     }
 }
 
-fn submissions(given: &[PathBuf], work: &Path) -> Result<Vec<Submission>> {
+/// Each submission's name and source.
+fn sources(given: &[PathBuf]) -> Result<Vec<(String, Option<PathBuf>)>> {
     if given.is_empty() {
         let here = std::env::current_dir().unwrap_or_default();
         let name = here.file_name().map_or(".".into(), |name| printable(&name.to_string_lossy()));
-        return Ok(vec![Submission { name, folder: None, work: work.join("0") }]);
+        return Ok(vec![(name, None)]);
     }
     let mut found = Vec::new();
     for path in given {
@@ -154,11 +164,7 @@ fn submissions(given: &[PathBuf], work: &Path) -> Result<Vec<Submission>> {
             Failure::usage(format!("{}: {error}. After --each, name folders that exist.", shown(path)))
         })?;
         if folder.is_dir() {
-            found.push(Submission {
-                name: shown(path),
-                folder: Some(folder),
-                work: work.join(found.len().to_string()),
-            });
+            found.push((shown(path), Some(folder)));
         } else {
             tell(format_args!("warning: {} is not a folder, and is left out.", shown(path)));
         }

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdout};
 
 use achro_support::failure::{Result, say};
 
-use super::outcome::Mark;
+use super::marks::Mark;
 use super::report::inert;
 use super::suite::{Submission, Suite};
 
@@ -22,7 +22,7 @@ fn colored(mark: Mark, text: &str) -> String {
     let style = match mark {
         Mark::Passed => "32",
         Mark::Failed => "1;31",
-        Mark::NotRun => "2",
+        Mark::Unmarked => "2",
     };
     format!("\x1b[{style}m{text}\x1b[0m")
 }
@@ -30,7 +30,7 @@ fn colored(mark: Mark, text: &str) -> String {
 fn print_one(suite: &Suite, submission: &Submission) -> Result<()> {
     let mut last_explanation = String::new();
     for (index, check) in suite.checks.iter().enumerate() {
-        let outcome = suite.outcome(submission, index);
+        let outcome = suite.marked(submission, index);
         if outcome.mark != Mark::Failed || outcome.explanation == last_explanation {
             continue;
         }
@@ -66,7 +66,7 @@ fn print_class(suite: &Suite) -> Result<()> {
             *passes += usize::from(mark == Mark::Passed);
         }
         if let Some(first) = marks.iter().position(|&mark| mark == Mark::Failed) {
-            say(format_args!("{}: {}", submission.name, inert(suite.outcome(submission, first).summary())))?;
+            say(format_args!("{}: {}", submission.name, inert(suite.marked(submission, first).summary())))?;
             has_failures = true;
         }
     }
@@ -84,7 +84,7 @@ fn print_class(suite: &Suite) -> Result<()> {
             let sign = match mark {
                 Mark::Passed => '.',
                 Mark::Failed => 'F',
-                Mark::NotRun => '?',
+                Mark::Unmarked => '?',
             };
             colored(mark, &format!("{sign:>width$}"))
         };

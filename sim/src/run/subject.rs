@@ -15,7 +15,7 @@ use super::{World, tell, verdict};
 use crate::action::Action;
 use crate::harness::{Process, Subject, Typing};
 use crate::sync::lock;
-use achro_support::failure::{Failure, Result};
+use achro_support::failure::{Blame, Failure, Result};
 use achro_support::keyboard::Key;
 
 const POLL_PERIOD: Duration = Duration::from_millis(2);
@@ -212,10 +212,9 @@ impl Subject for Running {
             console.close();
         }
         self.report();
-        self.world
-            .processes
-            .breach()
-            .map_or(Ok(()), |breach| Err(Failure::runtime(format!("the program was stopped: {breach}."))))
+        self.world.processes.breach().map_or(Ok(()), |breach| {
+            Err(Failure::runtime(format!("the program was stopped: {breach}.")).blaming(Blame::Program))
+        })
     }
 }
 

@@ -1,18 +1,17 @@
 //! `--trace`: each input and each change as a line of JSON.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use achro_support::failure::{Failure, Result};
 use achro_support::shown;
 
 use super::Event;
 use crate::options::Options;
+use crate::output_file::{Kind, OutputFile};
 
 pub struct Trace {
-    path: PathBuf,
-    file: BufWriter<File>,
+    file: BufWriter<OutputFile>,
     /// The first error. The run goes on, and the person hears of it at the end.
     outcome: io::Result<()>,
 }
@@ -26,8 +25,8 @@ impl Trace {
                 return Err(Failure::usage(format!("{path}: --trace would overwrite the {what}. Name another file.")));
             }
         }
-        let file = File::create(path).map_err(|error| Failure::usage(cannot_write(path, &error)))?;
-        Ok(Self { path: path.to_owned(), file: BufWriter::new(file), outcome: Ok(()) })
+        let file = OutputFile::create(path, Kind::Trace)?;
+        Ok(Self { file: BufWriter::new(file), outcome: Ok(()) })
     }
 
     pub fn write(&mut self, event: &Event) {
@@ -45,10 +44,6 @@ impl Trace {
 
     pub fn finish(mut self) -> Result<()> {
         self.flush();
-        self.outcome.map_err(|error| Failure::runtime(cannot_write(&self.path, &error)))
+        self.file.into_parts().0.finish(self.outcome)
     }
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("{}: cannot write the trace: {error}. Name a file in a folder that you can write to.", shown(path))
 }

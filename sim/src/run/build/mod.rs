@@ -1,15 +1,19 @@
 //! A project's `build` command. It has no mock kit, and is traced only so that all of it can be counted and ended.
 
-use std::ffi::OsStr;
+mod first_error;
+mod products;
+
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use achro_support::failure::{Failure, Result, tell};
+use achro_support::failure::{Blame, Failure, Result, tell};
 use achro_support::printable;
 use crossbeam_channel::RecvTimeoutError;
+use first_error::FirstError;
 use nix::sys::signal::{SigSet, SigmaskHow, Signal};
 use nix::sys::signalfd::{SfdFlags, SignalFd};
 
@@ -32,39 +36,42 @@ const SHELL: &str = "/bin/sh";
 /// The project, ready to run.
 pub struct Built {
     pub folder: PathBuf,
+    /// The job's command, with the program that a pattern stands for.
+    pub command: Vec<OsString>,
     _scratch: Option<Scratch>,
 }
 
 /// Builds a sandboxed job in a temporary copy, and any other in place.
 pub fn prepare(job: &Job) -> Result<Built> {
     let scratch = (job.sandbox && job.build.is_some()).then(Scratch::new).transpose()?;
-    let folder = scratch.as_ref().map_or_else(|| job.project.clone(), |scratch| scratch.path().join("built"));
-    if job.build.is_some() {
-        build_in(job, &folder)?;
-    }
-    Ok(Built { folder, _scratch: scratch })
+    let copy = scratch.as_ref().map(|scratch| scratch.path().join("built"));
+    let command = build(job, copy.as_deref(), false)?;
+    Ok(Built { folder: copy.unwrap_or_else(|| job.project.clone()), command, _scratch: scratch })
 }
 
-/// Runs only the build. A sandboxed job's is left in the new folder `copy`, which can then be run many times.
-pub fn build_only(job: &Job, copy: &Path) -> Result<()> {
-    requirements::check(job)?;
-    let parent = std::path::absolute(copy).ok().and_then(|copy| copy.parent()?.canonicalize().ok());
-    build_in(job, &parent.unwrap_or_default().join(copy.file_name().unwrap_or_default()))
-}
-
-fn build_in(job: &Job, copy: &Path) -> Result<()> {
-    if job.sandbox {
+/// Builds in place, or in the new folder `copy`. Gives the command that runs the result.
+pub fn build(job: &Job, copy: Option<&Path>, is_submission: bool) -> Result<Vec<OsString>> {
+    if let Some(copy) = copy {
         sandbox::copy_project(job, &job.project, copy)?;
+        if is_submission && job.build.is_some() {
+            products::remove_old(copy).map_err(cannot_write)?;
+        }
     }
-    let Some(command) = &job.build else { return Ok(()) };
+    let folder = copy.unwrap_or(&job.project);
+    if let Some(command) = &job.build {
+        run_command(job, command, folder)?;
+    }
+    products::command(job, folder)
+}
+
+fn run_command(job: &Job, command: &str, folder: &Path) -> Result<()> {
     tell(format_args!("build: {}", command.lines().map(printable).collect::<Vec<_>>().join("\n")));
     let scratch = Scratch::new()?;
-    let command = [SHELL, "-c", command].map(Into::into).to_vec();
-    let mut job = Job { command, ..job.clone() };
-    let (view, folder) = match job.sandbox {
-        true => (sandbox::prepare(&job, &scratch, copy)?, copy),
-        false => (View::default(), &*job.project),
-    };
+    let mut job = Job { command: [SHELL, "-c", command].map(Into::into).to_vec(), ..job.clone() };
+    let view = if job.sandbox { sandbox::prepare(&job, &scratch, folder)? } else { View::default() };
+    if !job.sandbox {
+        job.project = folder.into();
+    }
     let tools = scratch.path().join("tools");
     toolchain::write_stand_ins(&tools).map_err(cannot_write)?;
     let search_path = launch::environment(&view).remove(OsStr::new("PATH")).unwrap_or_else(|| "/usr/bin:/bin".into());
@@ -82,7 +89,10 @@ fn build_in(job: &Job, copy: &Path) -> Result<()> {
     let mask = quits.thread_swap_mask(SigmaskHow::SIG_BLOCK);
     let built = supervise(launch, output, meter, &signals);
     let _ = mask.and_then(|mask| mask.thread_set_mask());
-    built
+    match built? {
+        (0, _) => Ok(()),
+        (status, first_error) => Err(first_error.explain(status, command, folder)),
+    }
 }
 
 /// The build reads nothing, and all that it prints comes through one pipe.
@@ -91,12 +101,18 @@ fn streams() -> io::Result<(io::PipeReader, [OwnedFd; 4])> {
     Ok((reader, [nothing.try_clone()?.into(), nothing.into(), writer.try_clone()?.into(), writer.into()]))
 }
 
-fn supervise(launch: Launch, output: io::PipeReader, mut meter: Option<Meter>, signals: &SignalFd) -> Result<()> {
+/// Gives the exit status.
+fn supervise(
+    launch: Launch,
+    output: io::PipeReader,
+    mut meter: Option<Meter>,
+    signals: &SignalFd,
+) -> Result<(u8, FirstError)> {
     let (processes, printed) = (Processes::new(meter.is_some()), AtomicU64::new(0));
     let (report, followed) = crossbeam_channel::bounded(1);
-    let mut interruption = None;
+    let (mut interruption, mut first_error) = (None, FirstError::default());
     let followed = std::thread::scope(|scope| {
-        scope.spawn(|| pass_on(output, &printed));
+        scope.spawn(|| pass_on(output, &printed, &mut first_error));
         scope.spawn(|| report.send(follow(launch, &processes)));
         loop {
             match followed.recv_timeout(limits::PERIOD) {
@@ -117,21 +133,19 @@ fn supervise(launch: Launch, output: io::PipeReader, mut meter: Option<Meter>, s
     });
     followed.map_err(|errno| requirements::explain(&Refusal::Ptrace(errno), SHELL.as_ref()))?;
     if let Some(interruption) = interruption {
-        return Err(Failure { status: interruption.status(), message: "the build was interrupted.".into() });
+        return Err(Failure { status: interruption.status(), ..Failure::runtime("the build was interrupted.") });
     } else if let Some(breach) = processes.breach().or_else(|| meter?.check_files(&[]).err()) {
-        return Err(Failure::usage(format!("the build was stopped: {breach}.")));
+        return Err(Failure::usage(format!("the build was stopped: {breach}.")).blaming(Blame::Program));
     }
-    match processes.ending().map_or(0, Ending::status) {
-        0 => Ok(()),
-        status => Err(Failure::usage(format!("the build failed with status {status}."))),
-    }
+    Ok((processes.ending().map_or(0, Ending::status), first_error))
 }
 
 /// To standard error, so that standard output has only the program's.
-fn pass_on(mut output: io::PipeReader, printed: &AtomicU64) {
+fn pass_on(mut output: io::PipeReader, printed: &AtomicU64, first_error: &mut FirstError) {
     let mut buffer = [0; 1 << 14];
     while let Ok(count @ 1..) = output.read(&mut buffer) {
         printed.fetch_add(count as u64, Ordering::Relaxed);
+        first_error.read(&buffer[..count]);
         let _ = Stream::Errors.write(&buffer[..count]);
     }
     Stream::Errors.end_line();

@@ -1,0 +1,44 @@
+//! A job of `achro test`, in a process of its own. Standard input is a socket: the job comes in, and its outcome goes out.
+
+use std::fs::File;
+use std::io::{self, Read, Write, stdin};
+use std::os::fd::AsFd;
+
+use achro_devices::mock::MockKit;
+use achro_support::failure::{Failure, Result};
+
+use super::{build, requirements, run};
+use crate::job::{Job, KitChoice, TestStep};
+use crate::options::Options;
+use crate::outcome::Outcome;
+
+pub fn serve(new_kit: impl Fn(&KitChoice) -> Result<MockKit>) -> Result<()> {
+    let (mut socket, job) =
+        receive().map_err(|error| Failure::usage(format!("There is no job: {error}. Only `achro test` uses this.")))?;
+    let outcome = Outcome::from(perform(&job, new_kit));
+    let sent = serde_json::to_vec(&outcome).map_err(Into::into).and_then(|bytes| socket.write_all(&bytes));
+    sent.map_err(Failure::output)
+}
+
+fn receive() -> io::Result<(File, Job)> {
+    let mut socket = File::from(stdin().as_fd().try_clone_to_owned()?);
+    // The program must not get the socket.
+    nix::unistd::dup2_stdin(File::open("/dev/null")?)?;
+    let mut bytes = Vec::new();
+    socket.read_to_end(&mut bytes)?;
+    Ok((socket, serde_json::from_slice(&bytes)?))
+}
+
+fn perform(job: &Job, new_kit: impl Fn(&KitChoice) -> Result<MockKit>) -> Result<()> {
+    match job.test.clone() {
+        Some(TestStep::Build { copy, is_submission }) => {
+            requirements::check(job)?;
+            build::build(job, copy.as_deref(), is_submission).map(drop)
+        }
+        Some(TestStep::Check { script, results, trace }) => {
+            let options = Options { script: Some(script), results: Some(results), trace, ..Options::default() };
+            run(new_kit(&job.kit)?, &options, job)
+        }
+        None => Err(Failure::usage("The job is not one of `achro test`.")),
+    }
+}
