@@ -12,7 +12,7 @@ use achro::internals::Random;
 use achro::internals::mines::deal;
 use achro::internals::mines::level::Level;
 use achro::internals::mines::rules::{Minefield, Status};
-use achro::internals::mines::solver::{self, Effort, Position};
+use achro::internals::mines::solver::{self, Effort};
 use nix::time::ClockId;
 use oracles::FIRST;
 
@@ -63,7 +63,7 @@ fn against_toollib() -> bool {
         differences.push(oracles::largest_difference(&oracles::ours(&field), &risks));
         // Mid-game: a quarter to three quarters of the 381 safe cells are open.
         if (95..=286).contains(&oracles::numbers(&field).iter().flatten().count()) {
-            let (position, mut board) = (Position::of(&field), oracles::toollib_board(&field));
+            let (position, mut board) = (field.position(), oracles::toollib_board(&field));
             ours.push(milliseconds(|| solver::probabilities(&position, Effort::Batch)));
             theirs.push(milliseconds(|| {
                 ms_toollib::mark_board(&mut board, false).unwrap();

@@ -12,8 +12,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     kind: ErrorKind,
     message: String,
-    /// The same message with the remedy of the `achro` command, where that differs from a program's.
-    command_message: Option<String>,
     cause: Option<io::Error>,
 }
 
@@ -46,17 +44,7 @@ pub enum ErrorKind {
 impl Error {
     /// An error for a device of your own.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), command_message: None, cause: None }
-    }
-
-    /// An error whose remedy is a call for a program, and an option for the `achro` command.
-    pub(crate) fn with_remedies(kind: ErrorKind, problem: &str, call: &str, option: &str) -> Self {
-        Self { command_message: Some(format!("{problem}{option}")), ..Self::new(kind, format!("{problem}{call}")) }
-    }
-
-    /// Leaves out the remedy that only the `achro` command can use.
-    pub(crate) fn for_program(self) -> Self {
-        Self { command_message: None, ..self }
+        Self { kind, message: message.into(), cause: None }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -89,11 +77,11 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.command_message.as_ref().unwrap_or(&self.message))
+        f.write_str(&self.message)
     }
 }
 
-// A `main` that returns an error prints this form, so it gives the remedy for a program.
+// A `main` that returns an error prints this form.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)

@@ -1,26 +1,22 @@
 //! A date and a time as people type them.
 
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+
 /// Seconds since 1970, from a date and a time in UTC such as `2026-03-02 09:59:58`. The time may be short or left out.
 pub fn parse_time(text: &str) -> Result<i64, String> {
     const RULE: &str = "write it as \"2026-03-02 09:59:58\", in a year from 1970 to 2037";
     let text = super::narrow(text);
     let parts = text.trim().trim_end_matches('Z').split(['-', '/', ' ', 'T', ':']).filter(|part| !part.is_empty());
-    let mut numbers = parts.map(str::parse).collect::<Result<Vec<u16>, _>>().map_err(|_| RULE)?;
+    let mut numbers = parts.map(str::parse).collect::<Result<Vec<i16>, _>>().map_err(|_| RULE)?;
     numbers.resize(numbers.len().max(6), 0);
     // The kits count seconds in 32 bits.
-    let [year @ 1970..=2037, month @ 1..=12, day, hour @ 0..24, minute @ 0..60, second @ 0..60] = numbers[..] else {
+    let [year @ 1970..=2037, month @ ..128, day @ ..128, hour @ ..128, minute @ ..128, second @ ..128] = numbers[..]
+    else {
         return Err(RULE.into());
     };
-    let days_in = |month: u16| match month {
-        2 => 28 + u16::from(year % 4 == 0),
-        4 | 6 | 9 | 11 => 30,
-        _ => 31,
-    };
-    if !(1..=days_in(month)).contains(&day) {
-        return Err(format!("month {month} of {year} has the days 1 to {}", days_in(month)));
-    }
-    let days = (year - 1970) * 365 + (year - 1969) / 4 + (1..month).map(days_in).sum::<u16>() + day - 1;
-    Ok(((i64::from(days) * 24 + i64::from(hour)) * 60 + i64::from(minute)) * 60 + i64::from(second))
+    let time = DateTime::new(year, month as i8, day as i8, hour as i8, minute as i8, second as i8, 0);
+    Ok(time.and_then(|time| Offset::UTC.to_timestamp(time)).map_err(|error| format!("{error}: {RULE}"))?.as_second())
 }
 
 #[cfg(test)]

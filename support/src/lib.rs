@@ -1,6 +1,7 @@
 //! What the other achro crates share. Not an interface: it changes without notice, and their versions are pinned to
 //! each other.
 
+#[cfg(feature = "command")]
 mod date;
 mod decode;
 #[cfg(feature = "command")]
@@ -15,6 +16,7 @@ mod replace;
 mod signal;
 mod typed;
 
+#[cfg(feature = "command")]
 pub use date::parse_time;
 pub use decode::{Lines, decode, decode_drawing, decode_lossy, read_limited};
 #[cfg(feature = "command")]

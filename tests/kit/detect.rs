@@ -59,3 +59,10 @@ fn on_a_desktop_it_names_the_missing_programs_and_one_command_for_them() {
     install("bwrap aplay");
     assert!(detect(&[]).starts_with("Every optional program"));
 }
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_desktop_is_told_of_the_mocks_and_not_to_set_up_a_kit() {
+    let said = Finished::from(achro(&["detect"]).output().unwrap()).stderr;
+    assert!(!said.contains("achro setup") && said.contains("No kit found") == said.contains("--mock"), "{said}");
+}

@@ -111,7 +111,7 @@ fn expert_positions_agree_with_ms_toollib() {
 fn an_endgame_guess_wins_as_often_as_any() {
     let mut guesses = 0;
     for field in (0..400).flat_map(|seed| oracles::positions(oracles::small_spec(seed), seed)) {
-        let Verdict::Guess { cell, .. } = solver::solve(&Position::of(&field), Effort::Game) else { continue };
+        let Verdict::Guess { cell, .. } = solver::solve(&field.position(), Effort::Game) else { continue };
         let (size, known) = (field.size(), &mut BTreeMap::new());
         let placings = oracles::placings(size, field.mines(), &oracles::numbers(&field));
         if placings.len() <= 60 {
@@ -127,7 +127,7 @@ fn an_endgame_guess_wins_as_often_as_any() {
 fn a_hint_is_proved_by_its_numbers_alone_and_needs_them_all() {
     let mut proofs = 0;
     for field in (0..60).flat_map(|seed| oracles::positions(oracles::small_spec(seed), seed)) {
-        let Some(Hint::Safe { cell, numbers: cited }) = solver::hint(&field) else { continue };
+        let Some(Hint::Safe { cell, numbers: cited }) = field.hint() else { continue };
         let (size, numbers) = (field.size(), oracles::numbers(&field));
         let covered: u32 = (0..size.area()).filter(|&at| numbers[at].is_none()).map(|at| 1 << at).sum();
         let proves = |cited: &[Cell]| {
@@ -151,17 +151,17 @@ fn a_hint_is_proved_by_its_numbers_alone_and_needs_them_all() {
 #[test]
 fn flags_mislead_neither_hints_nor_the_demo() {
     let mut field = Minefield::new(Level::Intermediate.spec(), true);
-    assert_eq!(solver::hint(&field), Some(Hint::Start { cell: FIRST }));
+    assert_eq!(field.hint(), Some(Hint::Start { cell: FIRST }));
     let mut random = Random::new(1);
     field.open(FIRST, &mut random).unwrap();
-    let hint = solver::hint(&field);
+    let hint = field.hint();
     for cell in field.size().cells().step_by(3) {
         let _ = field.flag(cell);
     }
-    assert_eq!(solver::hint(&field), hint);
+    assert_eq!(field.hint(), hint);
 
     let mut last = FIRST;
-    while let Some(next @ (Move::Open(cell) | Move::Flag(cell))) = solver::next_move(&field, last) {
+    while let Some(next @ (Move::Open(cell) | Move::Flag(cell))) = field.next_move(last) {
         assert!(if next == Move::Open(cell) {
             field.open(cell, &mut random).is_ok()
         } else {
@@ -169,7 +169,7 @@ fn flags_mislead_neither_hints_nor_the_demo() {
         });
         last = cell;
     }
-    assert_eq!((field.status(), solver::hint(&field)), (Status::Won, None));
+    assert_eq!((field.status(), field.hint()), (Status::Won, None));
 }
 
 #[test]
@@ -183,8 +183,8 @@ fn the_largest_field_has_exact_odds_that_sum_to_its_mines() {
 fn a_position_that_is_too_hard_says_so_and_still_tells_no_lie() {
     let spec = Spec::new(Size::new(80, 80), 2200).unwrap();
     let (field, layout) = scattered(spec, |cell| cell.row % 2 == 0 && cell.column % 2 == 0);
-    assert_eq!(solver::probabilities(&Position::of(&field), Effort::Game), Err(Stop::TooHard));
-    let Verdict::Safe { cells, exact: false } = solver::solve(&Position::of(&field), Effort::Game) else { panic!() };
+    assert_eq!(solver::probabilities(&field.position(), Effort::Game), Err(Stop::TooHard));
+    let Verdict::Safe { cells, exact: false } = solver::solve(&field.position(), Effort::Game) else { panic!() };
     assert!(cells.iter().all(|&cell| !layout.is_mine(cell)));
 
     let lattice: Vec<_> = spec.size().cells().map(|cell| (cell.row % 2 + cell.column % 2 == 2).then_some(2)).collect();

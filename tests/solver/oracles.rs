@@ -4,7 +4,7 @@ use achro::internals::Random;
 use achro::internals::mines::grid::{Cell, Size};
 use achro::internals::mines::level::Spec;
 use achro::internals::mines::rules::{Minefield, Status, Tile};
-use achro::internals::mines::solver::{self, Effort, Position, Verdict};
+use achro::internals::mines::solver::{self, Effort, Verdict};
 
 pub const FIRST: Cell = Cell::new(3, 3);
 
@@ -14,7 +14,7 @@ pub fn play(mut field: Minefield, seed: u64, mut watch: impl FnMut(&Minefield)) 
     field.open(FIRST, &mut random).unwrap();
     while !field.is_over() {
         watch(&field);
-        let cells = match solver::solve(&Position::of(&field), Effort::Batch) {
+        let cells = match solver::solve(&field.position(), Effort::Batch) {
             Verdict::Safe { cells, .. } => cells,
             Verdict::Guess { cell, .. } => {
                 guesses += 1;
@@ -41,7 +41,7 @@ pub fn small_spec(seed: u64) -> Spec {
 }
 
 pub fn ours(field: &Minefield) -> Vec<f64> {
-    solver::probabilities(&Position::of(field), Effort::Batch).unwrap()
+    solver::probabilities(&field.position(), Effort::Batch).unwrap()
 }
 
 pub fn largest_difference(ours: &[f64], theirs: &[f64]) -> f64 {

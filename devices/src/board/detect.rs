@@ -9,6 +9,7 @@ use crate::touch::panel::Panel;
 use crate::{Error, ErrorKind, Result, screen};
 
 const SET_UP: &str = "On an Achro-EM, run `sudo achro setup`.";
+const USE_A_MOCK: &str = "With no kit, use a mock one: `achro --mock achro-em`, or `MockKit` in a program.";
 
 pub fn detect(backend: &Backend) -> Result<BoardKind> {
     let os = backend.os();
@@ -25,13 +26,15 @@ pub fn detect(backend: &Backend) -> Result<BoardKind> {
     if has_cpu("s5p6818") {
         return Ok(BoardKind::Gec6818);
     }
+    // Before its set-up, an Achro kit is just a Raspberry Pi or another 32-bit ARM computer.
+    let advice = if cpu_info.contains("raspberrypi") || cpu_info.contains("armv7") { SET_UP } else { USE_A_MOCK };
     // Whoever names another framebuffer has asked for it, whatever the first one shows.
     let is_named = screen::path(backend) != screen::PATH;
     if !is_named && os.entry(screen::PATH).is_err() {
-        return Err(Error::new(ErrorKind::NoBoard, not_found("no /dev/fb0", SET_UP)));
+        return Err(not_found("no /dev/fb0", advice));
     }
     if !is_named && has_desktop(backend) {
-        return Err(unasked_screen("a desktop on /dev/fb0", "To draw over it all the same"));
+        return Err(unasked_screen("a desktop on /dev/fb0", advice, "To draw over the desktop"));
     }
     if Geometry::ask(&screen::open_node(backend)?)?.id.starts_with(screen::GEC6818_ID) {
         return Ok(BoardKind::Gec6818);
@@ -40,27 +43,28 @@ pub fn detect(backend: &Backend) -> Result<BoardKind> {
         _ if is_named => Ok(BoardKind::Framebuffer),
         // Every virtual machine has a screen and a mouse or tablet, also one that is used only over ssh.
         found if cpu_info.contains("hypervisor") && !found.as_ref().is_ok_and(Panel::reports_touch) => {
-            Err(unasked_screen("only a virtual machine's /dev/fb0", "To use that screen"))
+            Err(unasked_screen("only a virtual machine's /dev/fb0", advice, "To use that screen"))
         }
         Ok(_) => Ok(BoardKind::Framebuffer),
         Err(_) if Mice::first_path(backend).is_some() => Ok(BoardKind::Framebuffer),
         Err(error) if error.kind() == ErrorKind::DriverNotLoaded => {
-            let advice = format!("{SET_UP} To use that screen with a keyboard");
-            Err(unasked_screen("no touch panel or mouse for /dev/fb0", &advice))
+            Err(unasked_screen("no touch panel or mouse for /dev/fb0", advice, "To use that screen with a keyboard"))
         }
         Err(error) => Err(error),
     }
 }
 
-fn not_found(about_the_screen: &str, advice: &str) -> String {
+fn not_found(about_the_screen: &str, advice: &str) -> Error {
     let found = format!("no fpga_* driver in /proc/devices, no s5p6818 in /proc/cpuinfo, and {about_the_screen}");
-    format!("No kit found: {found}.\n{advice}")
+    Error::new(ErrorKind::NoBoard, format!("No kit found: {found}.\n{advice}"))
 }
 
 /// There is a framebuffer, but it is used only on request.
-fn unasked_screen(about_the_screen: &str, advice: &str) -> Error {
-    let call = ", use `Board::new(BoardKind::Framebuffer, Backend::linux()?)`.";
-    Error::with_remedies(ErrorKind::NoBoard, &not_found(about_the_screen, advice), call, ", use `--board framebuffer`.")
+fn unasked_screen(about_the_screen: &str, advice: &str, purpose: &str) -> Error {
+    not_found(
+        about_the_screen,
+        &format!("{advice} {purpose}, use `--board framebuffer`, or `Board::new` in a program."),
+    )
 }
 
 /// Looks beyond the environment, which `sudo` and `ssh` do not pass on.

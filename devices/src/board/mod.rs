@@ -102,7 +102,7 @@ pub struct Board {
 impl Board {
     /// Finds the kit that this program runs on.
     pub fn open() -> Result<Self> {
-        Self::detect(Backend::linux()?).map_err(Error::for_program)
+        Self::detect(Backend::linux()?)
     }
 
     /// Finds the kit on a backend, such as a mock's. It never takes a desktop's own framebuffer.

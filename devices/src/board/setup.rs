@@ -108,8 +108,11 @@ impl<'a> Setup<'a> {
 
     fn not_found(&self, name: &str) -> Error {
         let folders = self.folders.join(", ");
-        let problem = format!("No {name}_driver.ko is in {}. Name its folder ", folders.escape_debug());
-        Error::with_remedies(ErrorKind::DriverNotLoaded, &problem, "in `Board::set_up`.", "with --modules DIR.")
+        let remedy = "Name its folder with --modules DIR, or in `Board::set_up`.";
+        Error::new(
+            ErrorKind::DriverNotLoaded,
+            format!("No {name}_driver.ko is in {}. {remedy}", folders.escape_debug()),
+        )
     }
 
     /// The Achro-i.MX6Q has no such module, so its absence counts only when another module misses it.

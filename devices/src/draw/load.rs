@@ -1,10 +1,10 @@
-//! Picture files. Their content says which format they are in. Each is decoded a row at a time, so that a photograph
-//! can be shrunk on a board with little memory.
+//! Picture files. Their content says which format they are in.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
+use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
+use super::format::{Format, Problem, Source, unreadable};
 use super::picture::LARGEST_SIDE;
 use super::{Picture, Size, bmp};
 use crate::{Error, ErrorKind, Result};
@@ -14,21 +14,6 @@ const FILE_LIMIT_MIB: u64 = 257;
 /// What cannot be read twice is held in memory.
 const PIPE_LIMIT_MIB: u64 = 32;
 const UNLIMITED: Size = Size::new_equal(LARGEST_SIDE);
-
-pub(super) trait Source: BufRead + Seek {}
-impl<T: BufRead + Seek> Source for T {}
-
-/// The rest of a sentence that starts with the file's name, and the remedy.
-pub(super) type Problem = String;
-
-pub(super) const TRUNCATED: &str = "is truncated. Copy it again.";
-
-/// A format's decoder. Both functions start at the file's first byte.
-pub(super) struct Format {
-    pub check: fn(&mut dyn Source) -> Result<(), Problem>,
-    /// Shrinks the picture to fit the size.
-    pub decode: fn(&mut dyn Source, Size) -> Result<Picture, Problem>,
-}
 
 impl Picture {
     /// Reads a picture file of at most 8192 pixels a side and 257 MiB. The picture takes four bytes a pixel, so use
@@ -47,7 +32,7 @@ impl Picture {
         Self::load_to_fit(path, UNLIMITED)
     }
 
-    /// Like [`load`](Self::load) and then [`shrunk_to_fit`](Self::shrunk_to_fit), but never holds the large picture.
+    /// Like [`load`](Self::load) and then [`shrunk_to_fit`](Self::shrunk_to_fit), but shrinks it while reading, to save memory.
     pub fn load_to_fit(path: impl AsRef<Path>, space: Size) -> Result<Self> {
         with_file(path.as_ref(), &|format, file| (format.decode)(file, space))
     }
@@ -62,25 +47,6 @@ impl Picture {
         format_of(bytes).and_then(|format| (format.decode)(&mut Cursor::new(bytes), UNLIMITED)).map_err(in_memory)
     }
 
-    /// Like [`from_bytes`](Self::from_bytes), for a BMP file only.
-    ///
-    /// ```
-    /// use achro_devices::draw::{Canvas, Picture, Size};
-    ///
-    /// let picture = Canvas::new(Size::new(5, 3)).to_picture();
-    /// assert_eq!(Picture::from_bmp(&picture.to_bmp())?, picture);
-    /// # Ok::<(), achro_devices::Error>(())
-    /// ```
-    pub fn from_bmp(bytes: &[u8]) -> Result<Self> {
-        match format_name(bytes) {
-            Some("BMP") => (bmp::FORMAT.decode)(&mut Cursor::new(bytes), UNLIMITED),
-            Some(name) => Err(format!("is a {name}, not a BMP. Picture::from_bytes also takes JPEG and PNG.")),
-            None if bytes.is_empty() => Err(EMPTY.into()),
-            None => Err("is not a BMP file. Save it again as a 24-bit BMP.".into()),
-        }
-        .map_err(in_memory)
-    }
-
     /// Writes the file that [`to_bmp`](Self::to_bmp) makes.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         std::fs::write(&path, self.to_bmp()).map_err(|cause| {
@@ -89,8 +55,6 @@ impl Picture {
         })
     }
 }
-
-const EMPTY: &str = "is empty. Copy it again.";
 
 fn format_name(start: &[u8]) -> Option<&'static str> {
     Some(match start {
@@ -117,35 +81,13 @@ fn format_of(start: &[u8]) -> Result<Format, Problem> {
             name.to_ascii_lowercase()
         )),
         Some(name) => Err(format!("is a {name}. Renaming does not convert it: save it as a JPEG, a PNG or a BMP.")),
-        None if start.is_empty() => Err(EMPTY.into()),
+        None if start.is_empty() => Err("is empty. Copy it again.".into()),
         None => Err("is not a BMP, JPEG or PNG file. Save it again in one of these formats.".into()),
     }
 }
 
-pub(super) fn checked_size(width: u32, height: u32) -> Result<Size, Problem> {
-    if width.max(height) > LARGEST_SIDE {
-        return Err(format!("is too large: {width}x{height} pixels. Shrink it to at most {LARGEST_SIDE} a side."));
-    }
-    Ok(Size::new(width, height))
-}
-
-/// Unlike `vec!`, it does not abort the program when a board has too little memory.
-pub(super) fn zeros<T: Clone + Default>(count: usize) -> Result<Vec<T>, Problem> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(count).map_err(|_| "does not fit in memory. Save it at a smaller size.")?;
-    values.resize(count, T::default());
-    Ok(values)
-}
-
 pub(super) fn shown(path: &Path) -> String {
     path.to_string_lossy().escape_debug().to_string()
-}
-
-pub(super) fn unreadable(cause: io::Error) -> Problem {
-    match cause.kind() {
-        io::ErrorKind::UnexpectedEof => TRUNCATED.into(),
-        _ => format!("cannot be read: {cause}. Give the path of a picture file."),
-    }
 }
 
 fn in_memory(problem: Problem) -> Error {

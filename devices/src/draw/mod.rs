@@ -6,6 +6,7 @@ mod block;
 mod bmp;
 mod canvas;
 mod changes;
+mod format;
 #[cfg(feature = "jpeg")]
 mod jpeg;
 mod load;

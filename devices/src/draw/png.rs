@@ -2,7 +2,7 @@
 
 use png::{Decoder, DecodingError, Reader, Transformations};
 
-use super::load::{Format, Problem, Source, TRUNCATED, checked_size, unreadable, zeros};
+use super::format::{Format, Problem, Source, TRUNCATED, checked_size, unreadable, zeros};
 use super::orientation::Orientation;
 use super::shrinker::Shrinker;
 use super::{Picture, Size};

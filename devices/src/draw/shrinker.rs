@@ -1,6 +1,6 @@
 //! Builds an upright picture from a file's rows, keeping only those that make one row of the result.
 
-use super::load::{Problem, zeros};
+use super::format::{Problem, zeros};
 use super::orientation::Orientation;
 use super::picture::{fitted, source};
 use super::{Picture, Size};

@@ -1,4 +1,6 @@
 //! The ways in which real kits differ. Choose them before a program opens the devices.
+//!
+//! The hidden ones are for achro's own tests of its adapters, and for `exec`. They are not an interface.
 
 use std::time::Duration;
 
@@ -64,6 +66,7 @@ impl MockKit {
     }
 
     /// With a device's node made for another major number.
+    #[doc(hidden)]
     pub fn with_major(self, device: Device, major: u32) -> Self {
         self.with_condition(device, |condition| (condition.lacks_node, condition.major) = (false, Some(major)))
     }
@@ -95,16 +98,19 @@ impl MockKit {
     }
 
     /// With a user who may not load modules or change nodes.
+    #[doc(hidden)]
     pub fn without_root(self) -> Self {
         self.with(|kernel| kernel.modules.is_root = false)
     }
 
     /// With FPGA drivers that return `count` from every transfer, as some courses' do.
+    #[doc(hidden)]
     pub fn with_fixed_count(self, count: usize) -> Self {
         self.with(|kernel| kernel.bus.fixed_count = Some(count))
     }
 
     /// With one course's rebuilt driver for the push switches, which also takes a read of 13 bytes and fills them all.
+    #[doc(hidden)]
     pub fn with_rebuilt_switch_driver(self) -> Self {
         match self.driver(|switches: &mut Fpga<PushSwitches>| switches.pad_to(13)) {
             Some(()) => self.with_driver(Buttons::new(SPARE_SWITCHES, &["9", "10", "11", "12"]).optional()),
@@ -113,6 +119,7 @@ impl MockKit {
     }
 
     /// With an FPGA bus that takes this long for each byte. It is 4 ms when the kernel logs to a serial console.
+    #[doc(hidden)]
     pub fn with_byte_time(self, time: Duration) -> Self {
         self.with(|kernel| kernel.bus.byte_time = time)
     }
@@ -123,6 +130,7 @@ impl MockKit {
     }
 
     /// With a keyboard as `event0`, and the touch panel as `event1`.
+    #[doc(hidden)]
     pub fn with_keyboard(self) -> Self {
         if self.driver(|touch: &mut Touch| std::mem::replace(&mut touch.number, 1)) == Some(0) {
             return self.with_driver(Keys::new("keyboard", "USB keyboard", 0, &[("enter", 28)]));
@@ -131,16 +139,19 @@ impl MockKit {
     }
 
     /// With a 64-bit kernel, whose input events are 24 bytes long.
+    #[doc(hidden)]
     pub fn with_64_bits(self) -> Self {
         self.with(|kernel| kernel.word_size = 8)
     }
 
     /// With the courses' `gec_ctrl` module in place of the stock LEDs and buzzer.
+    #[doc(hidden)]
     pub fn with_course_module(self) -> Self {
         self.with_interfaces(Interfaces::Course)
     }
 
     /// With the courses' module beside the stock LEDs and buzzer, for programs that know only one or the other.
+    #[doc(hidden)]
     pub fn with_every_interface(self) -> Self {
         self.with_interfaces(Interfaces::Both)
     }
@@ -162,16 +173,19 @@ impl MockKit {
     }
 
     /// With video memory for this many screens, up to four.
+    #[doc(hidden)]
     pub fn with_pages(self, pages: usize) -> Self {
         self.with_mode(|mode| mode.pages = pages.clamp(1, 4))
     }
 
     /// With unused bytes at the end of each line of the screen.
+    #[doc(hidden)]
     pub fn with_line_padding(self, bytes: u16) -> Self {
         self.with_mode(|mode| mode.padding = bytes.into())
     }
 
     /// With the screen left on another page by an earlier program. Choose this after the other screen variants.
+    #[doc(hidden)]
     pub fn with_pan_offset(self, line: usize) -> Self {
         self.with_changed(|screen: &mut Framebuffer| drop(screen.pan(line)))
     }

@@ -36,7 +36,7 @@ impl Bmp {
 
 /// The picture on white, as rows of letters.
 fn letters(bytes: &[u8]) -> String {
-    let picture = Picture::from_bmp(bytes).unwrap();
+    let picture = Picture::from_bytes(bytes).unwrap();
     let mut canvas = Canvas::new(picture.size());
     canvas.fill_all(Color::WHITE);
     canvas.picture(&picture, Point::zero());
@@ -102,16 +102,14 @@ fn single_bits_jumps_missing_colours_and_alpha_are_drawn() {
     let sprite = Bmp::new(16, 3, &[0x0F00, 0xF0, 0x0F, 0xF000], &[0x00, 0xFF, 0x0F, 0x00]);
     let bytes = Bmp { header: 108, size: (2, 1), ..sprite }.bytes();
     assert_eq!(letters(&bytes), "R.");
-    assert_eq!(letters(&Picture::from_bmp(&bytes).unwrap().to_bmp()), "R.");
+    assert_eq!(letters(&Picture::from_bytes(&bytes).unwrap().to_bmp()), "R.");
 }
 
 #[test]
 fn a_refusal_names_its_cause() {
     let sized = |size| Bmp { size, ..Bmp::new(24, 0, &[], &[]) }.bytes();
-    let cases: [(&[u8], &str); 10] = [
+    let cases: [(&[u8], &str); 8] = [
         (b"", "is empty"),
-        (b"\xFF\xD8\xFF\xE0", "is a JPEG"),
-        (b"\x89PNG\r\n", "is a PNG"),
         (b"hello", "is not a BMP"),
         (&sized((8193, 1)), "too large: 8193x1"),
         (&sized((1, i32::MIN)), "at most 8192"),
@@ -121,7 +119,7 @@ fn a_refusal_names_its_cause() {
         (&Bmp::new(16, 3, &[0; 3], &[0; 99]).bytes(), "masks are empty"),
     ];
     for (bytes, cause) in cases {
-        let message = Picture::from_bmp(bytes).unwrap_err().to_string();
+        let message = Picture::from_bytes(bytes).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }
@@ -130,7 +128,7 @@ fn a_refusal_names_its_cause() {
 fn a_file_cut_anywhere_in_its_content_is_called_truncated() {
     for bytes in forms().iter().map(Bmp::bytes) {
         for length in 1..bytes.len() - 2 {
-            let message = Picture::from_bmp(&bytes[..length]).unwrap_err().to_string();
+            let message = Picture::from_bytes(&bytes[..length]).unwrap_err().to_string();
             assert!(message.contains("truncated"), "{length}: {message}");
         }
     }
@@ -159,7 +157,7 @@ proptest! {
         for (place, byte) in changes {
             *place.get_mut(&mut bytes) = byte;
         }
-        match Picture::from_bmp(&bytes) {
+        match Picture::from_bytes(&bytes) {
             Ok(picture) => prop_assert!(picture.pixel(Point::zero()).is_some()),
             Err(error) => prop_assert!(!error.to_string().contains('\n')),
         }
@@ -173,9 +171,9 @@ proptest! {
     ) {
         let masks = [0xFF, 0xFF00, 0xFF_0000, 0xFF00_0000];
         let bytes = Bmp { size: (width, if top_down { -height } else { height }), ..Bmp::new(32, 6, &masks, &noise) }.bytes();
-        let (file, picture) = (tempfile::NamedTempFile::new().unwrap(), Picture::from_bmp(&bytes).unwrap());
+        let (file, picture) = (tempfile::NamedTempFile::new().unwrap(), Picture::from_bytes(&bytes).unwrap());
         std::fs::write(&file, bytes).unwrap();
-        prop_assert_eq!(&Picture::from_bmp(&picture.to_bmp()).unwrap(), &picture);
+        prop_assert_eq!(&Picture::from_bytes(&picture.to_bmp()).unwrap(), &picture);
         prop_assert_eq!(Picture::load_to_fit(&file, space.into()).unwrap(), picture.shrunk_to_fit(space.into()));
     }
 }
@@ -184,6 +182,6 @@ proptest! {
 fn shrinking_averages_and_invisible_pixels_lend_no_colour() {
     let masks = [0xFF, 0xFF00, 0xFF_0000, 0xFF00_0000];
     let pixels = [[200, 0, 30, 255], [100, 60, 0, 255], [0, 0, 90, 255], [255, 255, 255, 0]].concat();
-    let picture = Picture::from_bmp(&Bmp { size: (2, 2), ..Bmp::new(32, 6, &masks, &pixels) }.bytes()).unwrap();
+    let picture = Picture::from_bytes(&Bmp { size: (2, 2), ..Bmp::new(32, 6, &masks, &pixels) }.bytes()).unwrap();
     assert_eq!(picture.shrunk_to_fit(Size::new(1, 9)).to_rgb(), [100, 20, 40]);
 }

@@ -195,14 +195,14 @@ fn the_question_mark_takes_an_io_error() {
 }
 
 #[test]
-fn an_error_that_main_returns_names_a_call_and_no_option_of_achro() {
+fn an_error_that_main_returns_names_a_call() {
     let no_panel = refusal(Board::detect(MockKit::framebuffer().without(Device::Touch).backend()));
     let no_modules = refusal(Board::new(BoardKind::AchroEm, MockKit::achro_em().just_booted().backend()).set_up(None));
     let mut unwritable = board(&MockKit::gec6818()).with_data_dir("/proc/no-such-directory");
     let no_directory = refusal(unwritable.save_orientation(Orientation::Left));
     for (error, remedy) in [(no_panel, "Board::new"), (no_modules, "Board::set_up"), (no_directory, "data directory")] {
         let printed = format!("{error:?}");
-        assert!(printed.contains(remedy) && !printed.contains("--"), "{printed}");
+        assert!(printed.contains(remedy), "{printed}");
     }
     assert!(unwritable.screen().is_ok());
 }

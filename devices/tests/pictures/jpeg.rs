@@ -112,8 +112,44 @@ fn a_thumbnail_and_bytes_after_the_end_are_skipped() {
 #[test]
 fn a_file_cut_anywhere_is_called_truncated() {
     for file in [BASELINE, PROGRESSIVE] {
-        for length in (2..file.len() - 2).step_by(7) {
+        for length in 2..file.len() - 2 {
             assert!(refusal(&file[..length]).contains("truncated"), "{length}: {}", refusal(&file[..length]));
+        }
+    }
+}
+
+#[test]
+fn a_whole_file_needs_no_end_marker() {
+    for file in [BASELINE, PROGRESSIVE] {
+        for lost in [1, 2] {
+            assert_eq!(decoded(&file[..file.len() - lost]), decoded(file));
+        }
+    }
+}
+
+#[test]
+fn a_jfif_header_outranks_adobe_s() {
+    let adobe = b"\xFF\xEE\x00\x0EAdobe\x00\x64\x00\x00\x00\x00\x00";
+    let (jfif, rest) = BASELINE[2..].split_at(18);
+    assert_eq!(decoded(&[&BASELINE[..2], jfif, adobe, rest].concat()), decoded(BASELINE));
+    assert_eq!(decoded(&[&BASELINE[..2], adobe, jfif, rest].concat()), decoded(BASELINE));
+    // Alone, it says that the samples are red, green and blue. The first is really the brightness.
+    let firsts: Vec<_> = decoded(&[&BASELINE[..2], adobe, rest].concat()).into_iter().step_by(3).collect();
+    let brightness = |[r, g, b]: [u8; 3]| (0.299 * f64::from(r) + 0.587 * f64::from(g) + 0.114 * f64::from(b)) as u8;
+    assert!(difference(&firsts, &samples(SIZE, |x, y| [brightness(scene(x, y))])) < 5.0);
+}
+
+#[test]
+fn a_picture_of_any_shape_shrinks_to_any_size() {
+    for (width, height) in [(1, 1), (1, 40), (40, 1), (2, 3), (9, 17), (33, 16), (1030, 9)] {
+        for sampling in [SamplingFactor::F_1_1, SamplingFactor::F_2_1, SamplingFactor::F_1_2, SamplingFactor::F_2_2] {
+            let mut bytes = Vec::new();
+            let mut encoder = Encoder::new(&mut bytes, 90);
+            encoder.set_sampling_factor(sampling);
+            encoder.encode(&vec![128; 3 * width * height], width as u16, height as u16, ColorType::Rgb).unwrap();
+            for space in [1, 2, 5, 16, 515].map(Size::new_equal) {
+                assert_eq!(load_to_fit(&bytes, space), Picture::from_bytes(&bytes).unwrap().shrunk_to_fit(space));
+            }
         }
     }
 }
@@ -123,6 +159,8 @@ fn a_size_over_the_limit_and_a_rare_kind_are_refused_from_the_header() {
     let at = find(BASELINE, 0xC0).unwrap();
     let header_with = |offset: usize, value| {
         let mut header = BASELINE[..at + 19].to_vec();
+        // Only an extended frame may have 12 bits.
+        header[at + 1] = 0xC1;
         header[at + offset] = value;
         refusal(&header)
     };

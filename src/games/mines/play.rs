@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::grid::{Cell, Size};
 use super::round::{Round, millis};
 use super::rules::{Status, Tile};
-use super::solver::{self, Hint, Move};
+use super::solver::{Hint, Move};
 use crate::arcade::game::{Control, Sound};
 
 /// The demo takes turns at pointing and at moving, so that a watcher can follow it.
@@ -113,7 +113,7 @@ impl Play {
     }
 
     pub fn ask_for_hint(&mut self, now: Duration) {
-        let Some(hint) = solver::hint(&self.round.field) else { return };
+        let Some(hint) = self.round.field.hint() else { return };
         self.point_at(hint.cell(), now);
         self.round.hinted = true;
         self.notice = Some(Notice::Hint(hint));
@@ -131,7 +131,7 @@ impl Play {
             self.make(step, now);
             return;
         }
-        demo.planned = solver::next_move(&self.round.field, self.round.cursor);
+        demo.planned = self.round.field.next_move(self.round.cursor);
         match demo.planned {
             Some(Move::Open(cell) | Move::Flag(cell)) => self.point_at(cell, now),
             None => self.give_up(now),

@@ -4,7 +4,7 @@ use std::io::{Read, SeekFrom};
 
 use super::{Problem, Size, Source, unreadable};
 use crate::backend::abi::{u16_at, u32_at};
-use crate::draw::{OPAQUE, load};
+use crate::draw::{OPAQUE, format};
 
 pub const FILE_HEADER: usize = 14;
 const OS2_HEADER: usize = 12;
@@ -98,7 +98,7 @@ impl Header {
 fn checked_size(width: i32, height: i32) -> Result<Size, Problem> {
     let height = height.unsigned_abs();
     match width.try_into().unwrap_or(0) {
-        width @ 1.. if height > 0 => load::checked_size(width, height),
+        width @ 1.. if height > 0 => format::checked_size(width, height),
         _ => Err(format!("is damaged: its size reads {width}x{height}. {SAVE_AGAIN}")),
     }
 }

@@ -8,7 +8,7 @@ use std::io::SeekFrom;
 
 use header::Header;
 
-use super::load::{Format, Problem, Source, unreadable};
+use super::format::{Format, Problem, Source, unreadable};
 use super::orientation::Orientation;
 use super::shrinker::Shrinker;
 use super::{Picture, Size};

@@ -10,7 +10,6 @@ use std::io::{self, BufRead, Write};
 use self::line::{MoveKind, PromptLine};
 use super::grid::Cell;
 use super::rules::{Minefield, Refusal, Status, Tile};
-use super::solver;
 use crate::failure::{Failure, Result};
 use crate::random::Random;
 use crate::text::{self, Lines};
@@ -52,7 +51,7 @@ pub fn play(
             Ok(PromptLine::Help) => Ok(HELP.to_owned()),
             Ok(PromptLine::Hint) => {
                 notify(Event::Hinted, field);
-                Ok(solver::hint(field).map(|hint| view::hint(&hint, field)).unwrap_or_default())
+                Ok(field.hint().map(|hint| view::hint(&hint, field)).unwrap_or_default())
             }
             Ok(PromptLine::GiveUp) if field.status() == Status::Ready => Err("the game has not begun".to_owned()),
             Ok(PromptLine::GiveUp) => {

@@ -1,5 +1,6 @@
 //! The rules of minesweeper. They know no clock: the timer belongs to whoever shows the game.
 
+mod advice;
 mod snapshot;
 #[cfg(test)]
 mod tests;

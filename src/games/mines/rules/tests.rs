@@ -121,7 +121,7 @@ proptest! {
         let stored = serde_json::json!({"origin": origin, "mines": mines, "lost": lost, "rows": rows});
         if let Ok(mut field) = serde_json::from_value::<Minefield>(stored) {
             for cell in field.size().cells() {
-                crate::games::mines::solver::hint(&field);
+                field.hint();
                 if field.tile(cell) == Tile::Flag {
                     let _ = field.flag(cell);
                 }

@@ -1,5 +1,6 @@
 //! The solver. It sees only what the player sees, ignores flags, and stops after a fixed number of steps.
 
+mod advice;
 mod budget;
 mod count;
 mod endgame;
@@ -10,14 +11,13 @@ mod knowledge;
 mod lookahead;
 mod neighbours;
 mod paths;
-mod play;
 mod position;
 mod proof;
 mod reader;
 mod scaled_float;
 
+pub use advice::{Hint, Move, hint, next_move};
 pub use budget::{Budget, Stop};
-pub use play::{Hint, Move, hint, next_move};
 pub use position::Position;
 pub use reader::PositionReader;
 
@@ -109,7 +109,7 @@ fn evaluate(known: &mut Knowledge, effort: Effort) -> Verdict {
 }
 
 /// The first opening always clears an area, and one near a corner wins most often.
-fn first_opening(size: Size) -> Cell {
+pub fn first_opening(size: Size) -> Cell {
     Cell::new((size.rows / 4).min(3), (size.columns / 4).min(3))
 }
 

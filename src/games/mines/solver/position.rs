@@ -1,7 +1,6 @@
 //! What the player sees, which is all that the solver is given.
 
 use crate::games::mines::grid::Size;
-use crate::games::mines::rules::{Minefield, Tile};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,12 +16,6 @@ impl Position {
     pub fn new(size: Size, mines: usize, numbers: Vec<Option<u8>>) -> Self {
         assert_eq!(numbers.len(), size.area());
         Self { size, mines, numbers }
-    }
-
-    /// What a game that is not over shows.
-    pub fn of(field: &Minefield) -> Self {
-        let number = |cell| if let Tile::Number(number) = field.tile(cell) { Some(number) } else { None };
-        Self { size: field.size(), mines: field.mines(), numbers: field.size().cells().map(number).collect() }
     }
 
     /// Reads a whole position from one line.

@@ -1,9 +1,8 @@
 //! The solver in a game: hints, and the demo's moves.
 
 use super::knowledge::{Knowledge, Mark};
-use super::{Budget, Effort, Position, Verdict, evaluate, first_opening, proof};
+use super::{Budget, Effort, Position, Verdict, evaluate, proof};
 use crate::games::mines::grid::Cell;
-use crate::games::mines::rules::{Minefield, Status, Tile};
 
 const PROOF_STEPS: u32 = 1_500_000;
 
@@ -34,15 +33,9 @@ pub enum Move {
     Flag(Cell),
 }
 
-/// `None` once the game is over.
-pub fn hint(field: &Minefield) -> Option<Hint> {
-    if field.is_over() {
-        return None;
-    }
-    if field.status() == Status::Ready && field.spec().is_some() {
-        return Some(Hint::Start { cell: first_opening(field.size()) });
-    }
-    let shown = Knowledge::of(&Position::of(field));
+/// For a field whose mines are laid.
+pub fn hint(position: &Position) -> Option<Hint> {
+    let shown = Knowledge::of(position);
     let mut known = shown.clone();
     match evaluate(&mut known, Effort::Game) {
         Verdict::Solved | Verdict::Impossible => None,
@@ -58,13 +51,10 @@ pub fn hint(field: &Minefield) -> Option<Hint> {
     }
 }
 
-/// The demo's next move, or `None` once the game is over. Like a person, it works on from `last`, the cell of its
+/// The demo's next move. Like a person, it works on from `last`, the cell of its
 /// last move, and flags the mines that it passes.
-pub fn next_move(field: &Minefield, last: Cell) -> Option<Move> {
-    if field.is_over() {
-        return None;
-    }
-    let mut known = Knowledge::of(&Position::of(field));
+pub fn next_move(position: &Position, has_flag: &dyn Fn(Cell) -> bool, last: Cell) -> Option<Move> {
+    let mut known = Knowledge::of(position);
     known.deduce().ok()?;
     let guess = match known.safe.is_empty().then(|| evaluate(&mut known, Effort::Game)) {
         Some(Verdict::Guess { cell, .. }) => Some(cell),
@@ -72,10 +62,10 @@ pub fn next_move(field: &Minefield, last: Cell) -> Option<Move> {
     };
     let is_mine = |cell| known.mark(known.spot(cell)) == Mark::Mine;
     let is_due = |&cell: &Cell| match known.mark(known.spot(cell)) {
-        Mark::Mine => field.tile(cell) == Tile::Covered,
+        Mark::Mine => !has_flag(cell),
         mark => mark == Mark::Safe,
     };
     let cell =
-        field.size().cells().filter(is_due).min_by_key(|&cell| (cell.distance(last), !is_mine(cell))).or(guess)?;
-    Some(if is_mine(cell) || field.tile(cell) == Tile::Flag { Move::Flag(cell) } else { Move::Open(cell) })
+        position.size.cells().filter(is_due).min_by_key(|&cell| (cell.distance(last), !is_mine(cell))).or(guess)?;
+    Some(if is_mine(cell) || has_flag(cell) { Move::Flag(cell) } else { Move::Open(cell) })
 }
