@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-pub use achro_support::{Lines, decode, decode_lossy, narrow, parse_size, printable, shown};
+pub use achro_support::{Lines, decode, decode_drawing, narrow, parse_size, printable, shown};
 
 use crate::failure::{Failure, Result};
 
@@ -13,9 +13,9 @@ pub fn read_bytes(path: &Path, what: &str, limit: usize) -> Result<Vec<u8>> {
 
 /// Reads a drawing made of characters, in UTF-8, UTF-16, GBK or CP949.
 pub fn read_drawing(path: &Path, what: &str, limit: usize) -> Result<String> {
-    achro_support::decode_drawing(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
+    decode_drawing(&read_bytes(path, what, limit)?).ok_or_else(|| not_text(path))
 }
 
 fn not_text(path: &Path) -> Failure {
-    Failure::usage(format!("{}: not UTF-8 or UTF-16 text. Save it as UTF-8.", shown(path)))
+    Failure::usage(format!("{}: {}.", shown(path), achro_support::NOT_TEXT))
 }

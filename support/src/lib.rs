@@ -18,7 +18,9 @@ mod typed;
 
 #[cfg(feature = "command")]
 pub use date::parse_time;
-pub use decode::{Lines, decode, decode_drawing, decode_lossy, read_limited};
+#[cfg(feature = "command")]
+pub use decode::{Lines, OutputDecoder, Region, decode_drawing, decode_output};
+pub use decode::{NOT_TEXT, decode, decode_lossy, read_limited};
 #[cfg(feature = "command")]
 pub use exit::Guard;
 pub use printable::{printable, shown};

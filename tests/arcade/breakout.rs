@@ -216,7 +216,7 @@ fn a_bad_map_is_refused_with_its_name_and_the_limit() {
         (vec![b'#'; 49], "map.txt: line 1 has 49 columns. A map has at most 48 columns by 24 rows."),
         (b"#\n".repeat(25), "map.txt: the map has 25 rows"),
         (vec![b'\n'; 70_000], "The limit is 64 KiB"),
-        (bmp([0xFF; 3]), "not UTF-8 or UTF-16 text"),
+        (bmp([0xFF; 3]), "not UTF-8 text"),
     ] {
         scripted(PANEL, &["breakout", "--map", &file(folder.path(), "map.txt", bytes)], "").fails(2, message);
     }

@@ -72,7 +72,7 @@ pub struct Project {
 impl Project {
     pub fn load(file: &Path) -> Result<Self> {
         let bytes = read_limited(file, "a project file", LONGEST).map_err(Failure::usage)?;
-        let not_text = || Failure::usage(format!("{} is not text. Save it as UTF-8.", shown(file)));
+        let not_text = || Failure::usage(format!("{}: {}.", shown(file), achro_support::NOT_TEXT));
         let folder = Path::new(".").join(file).parent().and_then(|folder| folder.canonicalize().ok());
         let place = Self { file: file.into(), folder: folder.unwrap_or_default(), ..Self::default() };
         match file::parse(&decode_lossy(&bytes).ok_or_else(not_text)?) {

@@ -60,14 +60,14 @@ impl Source {
 
     pub fn file(path: &Path, names: Names) -> Result<Self> {
         let bytes = read_limited(path, "a script", FILE_LIMIT).map_err(Failure::usage)?;
-        let not_text = || Failure::usage(format!("{}: not UTF-8 or UTF-16 text. Save it as UTF-8.", shown(path)));
+        let not_text = || Failure::usage(format!("{}: {}.", shown(path), achro_support::NOT_TEXT));
         Ok(Self::new(decode_lossy(&bytes).ok_or_else(not_text)?, None, names))
     }
 
     pub fn standard_input(names: Names) -> Self {
         let (sender, lines) = crossbeam_channel::bounded(0);
         std::thread::spawn(move || {
-            for line in Lines::new(BufReader::new(stdin()), LINE_LIMIT) {
+            for line in Lines::unicode(BufReader::new(stdin()), LINE_LIMIT) {
                 if sender.send(line.map_err(|error| format!("{error}."))).is_err() {
                     return;
                 }

@@ -80,8 +80,9 @@ impl Layout {
     fn from_bytes(bytes: &[u8], named_mbf: bool) -> Result<Self, String> {
         let as_mbf = || Self::from_mbf(bytes);
         let as_text = || {
-            let text =
-                text::decode_lossy(bytes).ok_or("neither text nor a .mbf file. Save rows of * and . as UTF-8.")?;
+            let text = text::decode_drawing(bytes).ok_or(
+                "neither text nor a .mbf file. Save rows of * and . as UTF-8; UTF-16 needs a byte-order mark.",
+            )?;
             Self::from_text(&text)
         };
         match named_mbf {
@@ -226,7 +227,7 @@ mod tests {
             "\n* . . . .\n．．．．．\n…＊。\n.....".into(),
             "\u{200E}*....\n…..\u{2060}\n...*.\n.....".into(),
             b"\xA3\xAA....\r\n\xA1\xA6..\r\n\xA1\xAD*\xA1\xA3\r\n.....".into(),
-            TEXT.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            format!("\u{FEFF}{TEXT}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         ];
         for bytes in forms {
             for named_mbf in [false, true] {
