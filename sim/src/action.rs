@@ -27,6 +27,13 @@ pub enum Action {
     Fail(String),
     Mend(String),
     Signal(Signal),
+    /// With these arguments, if there are any.
+    Restart(Vec<String>),
+    /// The program's wall clock: as it was written, and in seconds since 1970.
+    SetClock {
+        text: String,
+        seconds: i64,
+    },
 }
 
 /// Keys that a script must spell out. The first name of each is the one that is written.
@@ -69,6 +76,7 @@ impl Action {
             Self::Set(name, value) => Input::Set(name.clone(), value.clone()),
             Self::Send(port, bytes) => Input::Bytes(port.clone(), bytes.clone()),
             Self::Key(_) | Self::Fail(_) | Self::Mend(_) | Self::Signal(_) => return None,
+            Self::Restart(_) | Self::SetClock { .. } => return None,
         })
     }
 
@@ -107,6 +115,11 @@ impl fmt::Display for Action {
             Self::Fail(device) => write!(f, "fail {device}"),
             Self::Mend(device) => write!(f, "mend {device}"),
             Self::Signal(signal) => write!(f, "signal {}", signal.as_str().trim_start_matches("SIG")),
+            Self::Restart(arguments) => {
+                write!(f, "restart")?;
+                arguments.iter().try_for_each(|argument| write!(f, " {}", quoted(argument)))
+            }
+            Self::SetClock { text, .. } => write!(f, "set clock {}", quoted(text)),
         }
     }
 }

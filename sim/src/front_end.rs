@@ -11,7 +11,7 @@ use crate::harness::{Harness, Subject};
 use crate::live::{self, Request, View};
 use crate::options::Options;
 use crate::record::Recorder;
-use crate::script::Script;
+use crate::script::{Opening, Script};
 use crate::terminal::{self, has_terminal};
 use crate::timeline::History;
 use crate::web;
@@ -33,7 +33,8 @@ impl FrontEnd {
     /// Reads and checks all that it needs, before the program starts.
     pub fn open(options: &Options, kit: &MockKit) -> Result<Self> {
         let requests = crossbeam_channel::unbounded();
-        let mut script = options.script.as_deref().map(|path| Script::open(path, kit)).transpose()?;
+        let mut script =
+            options.script.as_deref().map(|path| Script::open(path, kit, &options.language)).transpose()?;
         if let (Some(script), Some(folder)) = (&mut script, &options.results) {
             script.report_to(folder)?;
         }
@@ -59,10 +60,8 @@ impl FrontEnd {
     }
 
     /// Call this before the program starts: it sets the switches as a script's first lines do.
-    pub fn preset(&mut self, kit: &MockKit) {
-        if let InputSource::Script(script) = &mut self.source {
-            script.preset(kit);
-        }
+    pub fn preset(&mut self, kit: &MockKit) -> Opening {
+        if let InputSource::Script(script) = &mut self.source { script.preset(kit) } else { Opening::default() }
     }
 
     /// For a signal handler: ends a live run, or a script before its next line.

@@ -90,7 +90,7 @@ pub trait Process {
     fn printed_lengths(&mut self) -> Vec<usize>;
 
     /// What is remembered of each stream after these lengths. A missing length is 0.
-    fn printed_since(&mut self, lengths: &[usize]) -> Vec<String>;
+    fn printed_since(&mut self, lengths: &[usize]) -> Vec<Vec<u8>>;
 
     /// Ends a line that it has left unfinished on standard output.
     fn end_line(&mut self);

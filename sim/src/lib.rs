@@ -44,6 +44,7 @@ mod output_file;
 mod panel_picture;
 mod path_bytes;
 mod picture;
+mod printed;
 #[doc(hidden)]
 pub mod project;
 mod record;

@@ -49,9 +49,12 @@ fn gec6818(options: &Options) -> Result<MockKit> {
     }))
 }
 
-/// A script has no page.
+/// A script's run does not depend on stored settings.
 fn page_language(options: &Options) -> &'static str {
-    if options.script.is_some() { "" } else { options.language(&mut Store::open(options.game_data_dir())).code() }
+    match options.script {
+        Some(_) => options.lang.map_or("", |language| language.code()),
+        None => options.language(&mut Store::open(options.game_data_dir())).code(),
+    }
 }
 
 pub fn front_end(options: &Options, purpose: Purpose, seed: u64) -> host::Options {

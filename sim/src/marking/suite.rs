@@ -68,11 +68,7 @@ impl Suite {
     pub fn gather(kit: &MockKit, request: &Request) -> Result<Self> {
         let (mut scripts, mut checks) = (Vec::new(), Vec::new());
         for (index, path) in script_files(&request.scripts)?.into_iter().enumerate() {
-            let script = Script::open(&path, kit)?;
-            if script.is_empty {
-                let problem = "it has no command, so every program would pass. Write its checks, or remove it.";
-                return Err(Failure::usage(format!("{}: {problem}", shown(&path))));
-            }
+            let script = Script::open_for_marking(&path, kit)?;
             let mut named = script.checks;
             if named.is_empty() {
                 named.push((shown(path.file_stem().unwrap_or_default().as_ref()), Points::ONE));

@@ -181,11 +181,11 @@ impl Console {
             .collect()
     }
 
-    pub fn printed_since(&self, lengths: &[usize]) -> Vec<String> {
+    pub fn printed_since(&self, lengths: &[usize]) -> Vec<Vec<u8>> {
         let since = |(index, printed): (usize, &Arc<Mutex<Printed>>)| {
             let printed = lock(printed);
             let start = lengths.get(index).map_or(0, |length| length.saturating_sub(printed.forgotten));
-            String::from_utf8_lossy(&printed.bytes[start..]).into_owned()
+            printed.bytes[start..].to_vec()
         };
         self.printed.iter().enumerate().map(since).collect()
     }

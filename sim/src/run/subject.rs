@@ -223,7 +223,7 @@ impl Process for Running {
         self.console.as_ref().map(Console::printed_lengths).unwrap_or_default()
     }
 
-    fn printed_since(&mut self, lengths: &[usize]) -> Vec<String> {
+    fn printed_since(&mut self, lengths: &[usize]) -> Vec<Vec<u8>> {
         self.console.as_ref().map(|console| console.printed_since(lengths)).unwrap_or_default()
     }
 

@@ -1,52 +1,90 @@
 //! Where the files that a script names are.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Form;
+use achro_support::shown;
 
 use crate::action::Action;
 
-#[derive(Default)]
+/// Where screenshots go.
+#[derive(Clone, Default)]
+pub enum Album {
+    #[default]
+    WorkingFolder,
+    BesideScript,
+    /// Nothing may be written anywhere else.
+    Private(PathBuf),
+}
+
+#[derive(Clone, Default)]
 pub struct Files {
-    /// Names are relative to this folder.
+    /// The script's folder.
     base: PathBuf,
-    /// Where screenshots go, if none may be written beside the script.
-    private: Option<PathBuf>,
-    screenshots: Vec<PathBuf>,
+    pub album: Album,
+    /// The file that the present line is in, from `base`, if it is an included one.
+    pub included: Option<PathBuf>,
+    /// The file of each name that this run has taken a screenshot under. None if a failure has skipped that line.
+    screenshots: BTreeMap<PathBuf, Option<PathBuf>>,
+    taken: usize,
 }
 
 impl Files {
-    pub fn beside(script: &Path, private: Option<PathBuf>) -> Self {
-        Self { base: script.parent().unwrap_or(script).to_owned(), private, screenshots: Vec::new() }
+    pub fn of(script: &Path) -> Self {
+        Self { base: script.parent().unwrap_or(script).to_owned(), ..Self::default() }
     }
 
-    pub fn for_reading(&self, name: &Path) -> PathBuf {
-        match (&self.private, self.screenshots.iter().position(|taken| taken == name)) {
-            (Some(private), Some(index)) => private.join(format!("screenshot-{index}.png")),
-            _ => self.base.join(name),
+    /// This run's own screenshot; or else a file beside the line's own script, beside the main one, or in the working
+    /// folder. The error says why the run has none.
+    pub fn for_reading(&self, name: &Path) -> Result<PathBuf, String> {
+        if let Some(screenshot) = self.screenshots.get(&key(name)) {
+            let why = || format!("there is no {}: its `screenshot` was skipped after an earlier failure.", shown(name));
+            return screenshot.clone().ok_or_else(why);
         }
+        let beside = self.base.join(name);
+        let near =
+            self.included.as_ref().map_or_else(|| beside.clone(), |file| self.base.join(file.with_file_name(name)));
+        Ok([&near, &beside, name].into_iter().find(|path| path.exists()).unwrap_or(&near).to_owned())
     }
 
     /// If an action names a picture, gives it the file's real path, and returns true.
-    pub fn locate(&self, action: &mut Action, kit: &MockKit) -> bool {
-        let Action::Set(name, value) = action else { return false };
+    pub fn locate(&self, action: &mut Action, kit: &MockKit) -> Result<bool, String> {
+        let Action::Set(name, value) = action else { return Ok(false) };
         let is_picture = kit.reading(name).is_some_and(|reading| reading.form == Form::Picture);
         if is_picture {
-            *value = self.for_reading(value.as_ref()).to_string_lossy().into();
+            let path = self.for_reading(value.as_ref())?;
+            // A setting is text, and the folders above may have names that are not.
+            let here = std::env::current_dir().unwrap_or_default();
+            *value = path.strip_prefix(here).unwrap_or(&path).to_string_lossy().into();
         }
-        is_picture
+        Ok(is_picture)
     }
 
-    pub fn for_writing(&mut self, name: &Path) -> PathBuf {
-        if self.private.is_some() && !self.screenshots.iter().any(|taken| taken == name) {
-            self.screenshots.push(name.to_owned());
-        }
-        self.for_reading(name)
+    pub fn for_screenshot(&mut self, name: &Path) -> PathBuf {
+        let earlier = self.screenshots.get(&key(name)).cloned().flatten();
+        let path = earlier.unwrap_or_else(|| match &self.album {
+            Album::WorkingFolder => name.to_owned(),
+            Album::BesideScript => self.base.join(name),
+            Album::Private(folder) => folder.join(format!("screenshot-{}.png", self.taken)),
+        });
+        self.taken += 1;
+        self.screenshots.insert(key(name), Some(path.clone()));
+        path
     }
 
-    /// The place for a picture of how the screen differs from `expected`, if the run may leave one.
+    /// A later line must not take an older picture of this name for the one that was not taken.
+    pub fn skip_screenshot(&mut self, name: &Path) {
+        self.screenshots.insert(key(name), None);
+    }
+
+    /// The place for a picture of how the screen differs from the file `expected`, if the run may leave one.
     pub fn for_difference(&self, expected: &Path) -> Option<PathBuf> {
-        self.private.is_none().then(|| self.base.join(expected).with_extension("diff.png"))
+        (!matches!(self.album, Album::Private(_))).then(|| expected.with_extension("diff.png"))
     }
+}
+
+fn key(name: &Path) -> PathBuf {
+    name.strip_prefix(".").unwrap_or(name).to_owned()
 }

@@ -10,14 +10,15 @@ use achro_support::failure::{Failure, Result};
 use achro_support::shown;
 use nix::sys::signal::Signal;
 
-use super::explain::{repeats_inputs, value};
-use super::files::Files;
-use super::load::LoadMeter;
-use super::parse::Step;
+use super::context::LineError;
+use super::expect::{last_events, repeats_inputs, value};
+use super::files::Album;
 use super::runner::Runner;
 use super::source::Line;
+use super::syntax::Step;
 use crate::action::Action;
 use crate::options::has_panel;
+use crate::printed::as_seen;
 use crate::results::{self, CheckResult, ResultFolder, Rules, Shot, Verdict};
 use crate::timeline::{Event, RECENT};
 use crate::{panel_picture, picture};
@@ -37,7 +38,6 @@ struct Start {
 pub struct Judge {
     folder: ResultFolder,
     pub rules: Rules,
-    files: Files,
     /// The statuses that an `expect exit` names.
     expected_exits: BTreeSet<u8>,
     /// The lines before the first `check` belong to it.
@@ -45,22 +45,23 @@ pub struct Judge {
     check: usize,
     start: Start,
     is_decided: bool,
+    /// Whether a check has just followed another, and none of its commands has come yet.
+    is_fresh: bool,
     saving: Option<JoinHandle<Result<()>>>,
 }
 
 impl Judge {
-    pub fn open(folder: &Path, script: &Path, expected_exits: BTreeSet<u8>) -> Result<Self> {
+    pub fn open(folder: &Path, expected_exits: BTreeSet<u8>) -> Result<Self> {
         let folder = ResultFolder(folder.to_owned());
         let rules: Rules = results::read(&folder.rules()).map_err(|error| {
             Failure::usage(format!("{}: {error}. Only `achro test` uses --results.", shown(&folder.rules())))
         })?;
-        let files = Files::beside(script, rules.is_read_only.then(|| folder.0.clone()));
-        let (has_met_check, check, start, is_decided, saving) = Default::default();
-        Ok(Self { folder, rules, files, expected_exits, has_met_check, check, start, is_decided, saving })
+        let (has_met_check, check, start, is_decided, is_fresh, saving) = Default::default();
+        Ok(Self { folder, rules, expected_exits, has_met_check, check, start, is_decided, is_fresh, saving })
     }
 
-    pub fn equip(&mut self, runner: &mut Runner) {
-        (runner.files, runner.load) = (std::mem::take(&mut self.files), Some(LoadMeter::default()));
+    pub fn album(&self) -> Album {
+        if self.rules.is_read_only { Album::Private(self.folder.0.clone()) } else { Album::BesideScript }
     }
 
     /// Whether the rest of this check's lines are passed over.
@@ -70,22 +71,43 @@ impl Judge {
 
     pub fn obey(&mut self, runner: &mut Runner, line: Line) -> Result<()> {
         match &line.step {
-            Ok(Step::Check(..)) if !std::mem::replace(&mut self.has_met_check, true) => Ok(()),
-            Ok(Step::Check(..)) => {
-                self.end_check(runner)?;
-                self.begin_next(runner)
+            Ok(Step::Check(..)) if !std::mem::replace(&mut self.has_met_check, true) => return Ok(()),
+            Ok(Step::Check(..)) => return self.end_check(runner).map(|()| self.begin_next(runner)),
+            Ok(Step::Include(_)) | Err(_) => {}
+            Ok(step) => self.look_for_crash(runner, step.is_restart() && !line.is_preset)?,
+        }
+        match &line.step {
+            Ok(Step::Act(actions)) if actions.iter().all(readies_next_check) => {}
+            Ok(Step::Screenshot(name)) if self.is_decided => {
+                runner.context.files.skip_screenshot(name);
+                return Ok(());
             }
-            // The next check must not begin with a switch that is stuck.
-            Ok(Step::Act(actions)) if self.is_decided && actions.iter().all(lets_go) => runner.obey(line),
-            _ if self.is_decided => Ok(()),
-            _ => match runner.obey(line) {
-                Ok(()) => Ok(()),
-                Err(failure) if failure.status == 2 => {
-                    self.decide(runner, Verdict::BadScript(failure.message.clone()))?;
-                    Err(failure)
-                }
-                Err(failure) => self.conclude(runner, Some(failure.message)),
-            },
+            _ if self.is_decided => return Ok(()),
+            _ => {}
+        }
+        match runner.obey(line) {
+            Ok(()) => Ok(()),
+            Err(LineError::Unmet(complaint)) => self.conclude(runner, Some(complaint)),
+            Err(LineError::Failure(_)) if runner.context.is_over() => self.end_check(runner),
+            Err(LineError::Failure(failure)) if failure.status == 2 => {
+                self.decide(runner, Verdict::BadScript(failure.message.clone())).and(Err(failure))
+            }
+            // achro or the machine has failed, so the check gets no verdict.
+            Err(LineError::Failure(failure)) => Err(failure),
+        }
+    }
+
+    /// Call this before a command. A `restart` must not hide this check's crash, but it mends an earlier check's.
+    fn look_for_crash(&mut self, runner: &mut Runner, is_restart: bool) -> Result<()> {
+        let is_fresh = std::mem::take(&mut self.is_fresh);
+        if self.is_decided || is_fresh == is_restart {
+            return Ok(());
+        }
+        match self.crash(runner) {
+            Some(_) if is_restart => self.conclude(runner, None),
+            Some(signal) => self
+                .decide(runner, Verdict::Failed(format!("the program had been killed by {signal} before this check."))),
+            None => Ok(()),
         }
     }
 
@@ -99,20 +121,15 @@ impl Judge {
         if self.is_decided { Ok(()) } else { self.conclude(runner, None) }
     }
 
-    fn begin_next(&mut self, runner: &mut Runner) -> Result<()> {
-        let printed = runner.printed_lengths();
-        let (kit, history) = (&runner.harness.kit, &runner.harness.history);
+    fn begin_next(&mut self, runner: &mut Runner) {
+        let printed = runner.context.printed_lengths();
+        let (kit, history) = (&runner.context.harness.kit, &runner.context.harness.history);
         self.start = Start { ms: kit.now().as_millis() as u64, events: history.count(), printed, faults: kit.faults() };
-        (self.check, self.is_decided) = (self.check + 1, false);
-        match self.crash(runner) {
-            Some(signal) => self
-                .decide(runner, Verdict::Failed(format!("the program had been killed by {signal} before this check."))),
-            None => Ok(()),
-        }
+        (self.check, self.is_decided, self.is_fresh) = (self.check + 1, false, true);
     }
 
     fn conclude(&mut self, runner: &mut Runner, complaint: Option<String>) -> Result<()> {
-        if runner.is_over() {
+        if runner.context.is_over() {
             return self.decide(runner, Verdict::Unfinished);
         }
         let is_fatal = |fault: &Fault| fault.severity == Severity::CorruptsKernel && !self.rules.is_lenient;
@@ -122,37 +139,37 @@ impl Judge {
         match complaint {
             Some(complaint) => reasons.push(complaint),
             None if reasons.is_empty() => return self.decide(runner, Verdict::Passed),
-            None => reasons.extend(runner.last_events(None).iter().map(|line| format!("  {line}"))),
+            None => reasons.extend(last_events(&runner.context, None).iter().map(|line| format!("  {line}"))),
         }
         self.decide(runner, Verdict::Failed(reasons.join("\n")))
     }
 
     /// The signal that has killed the program, unless the script has sent it or expects it.
     fn crash(&self, runner: &mut Runner) -> Option<String> {
-        let number = runner.harness.subject.process()?.fatal_signal()?;
+        let number = runner.context.harness.subject.process()?.fatal_signal()?;
         let is_meant = runner.signals.contains(&number) || self.expected_exits.contains(&(128 + number as u8));
         let name = Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |signal| signal.to_string());
-        (!is_meant && !runner.is_over()).then_some(name)
+        (!is_meant && !runner.context.is_over()).then_some(name)
     }
 
     fn new_faults(&self, runner: &Runner) -> Vec<Fault> {
-        runner.harness.kit.faults().into_iter().filter(|fault| !self.start.faults.contains(fault)).collect()
+        runner.context.harness.kit.faults().into_iter().filter(|fault| !self.start.faults.contains(fault)).collect()
     }
 
     fn decide(&mut self, runner: &mut Runner, verdict: Verdict) -> Result<()> {
         self.is_decided = true;
-        let (readings, end_ms) = (runner.harness.kit.readings(), runner.harness.kit.now().as_millis() as u64);
-        let count = runner.harness.history.count() - self.start.events;
-        let events = runner.harness.history.recent(self.start.events, |_| RECENT);
+        let (readings, end_ms) =
+            (runner.context.harness.kit.readings(), runner.context.harness.kit.now().as_millis() as u64);
+        let count = runner.context.harness.history.count() - self.start.events;
+        let events = runner.context.harness.history.recent(self.start.events, |_| RECENT);
         if verdict != Verdict::Passed {
             self.save_pictures(runner, readings.clone())?;
         }
         let mut result = CheckResult { verdict, start_ms: self.start.ms, end_ms, ..CheckResult::default() };
-        if let (Some(process), Some(load)) = (runner.harness.subject.process(), &mut runner.load) {
-            load.sample_now(process);
-            let may_have_missed = std::mem::take(&mut load.may_have_missed);
-            result.was_short_of_cpu = if result.verdict == Verdict::Passed { may_have_missed } else { load.is_short };
-            result.output = shortened(&process.printed_since(&self.start.printed).concat());
+        if let Some(process) = runner.context.harness.subject.process() {
+            let streams = process.printed_since(&self.start.printed);
+            let region = runner.context.region;
+            result.output = shortened(&streams.iter().map(|bytes| as_seen(bytes, region)).collect::<String>());
         }
         result.events_left_out = count.saturating_sub(events.len() as u64);
         let events = events.into_iter().filter(|event| !repeats_inputs(&event.device, &readings));
@@ -167,9 +184,11 @@ impl Judge {
 
     /// They are encoded on another thread, so that the next check starts on time.
     fn save_pictures(&mut self, runner: &mut Runner, readings: Vec<Reading>) -> Result<()> {
-        let (screen, difference) =
-            (runner.harness.kit.display().map(|display| display.picture()), runner.difference.take());
-        let has_panel = has_panel(&runner.harness.kit);
+        let (screen, difference) = (
+            runner.context.harness.kit.display().map(|display| display.picture()),
+            runner.context.difference.take().map(|(picture, _)| picture),
+        );
+        let has_panel = has_panel(&runner.context.harness.kit);
         let paths = [Shot::Screen, Shot::Panel, Shot::Difference].map(|shot| self.folder.picture(self.check, shot));
         self.await_pictures()?;
         self.saving = Some(std::thread::spawn(move || {
@@ -189,8 +208,9 @@ impl Judge {
     }
 }
 
-fn lets_go(action: &Action) -> bool {
-    matches!(action, Action::Release(_) | Action::Up | Action::Mend(_))
+/// These are not skipped: the next check must not begin with a switch that is stuck, or with the wrong arguments.
+fn readies_next_check(action: &Action) -> bool {
+    matches!(action, Action::Release(_) | Action::Up | Action::Mend(_) | Action::Restart(_))
 }
 
 fn shortened(text: &str) -> String {

@@ -1,57 +1,65 @@
 //! `--script`: a mock kit driven by lines of text.
 
+mod context;
 mod expect;
-mod expectation;
-mod explain;
 mod files;
 mod judge;
-mod load;
-mod names;
-mod parse;
-mod periods;
 mod runner;
-mod serial;
+mod snapshot;
 mod source;
+mod survey;
+mod syntax;
 mod unread;
-mod value;
-mod words;
 
 use std::collections::{BTreeSet, VecDeque};
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 
 use achro_devices::mock::MockKit;
 use achro_support::failure::{Failure, Result};
-use achro_support::shown;
+use achro_support::{Region, shown};
+use context::Context;
 use crossbeam_channel::Receiver;
-use expectation::{Expect, Target};
-pub use explain::EVENTS_HEADING;
+pub use expect::EVENTS_HEADING;
+use files::Files;
 use judge::Judge;
-use names::Names;
-use parse::Step;
 use runner::Runner;
+use snapshot::Snapshot;
 use source::{Line, Source};
+use survey::Survey;
+use syntax::{Names, Step};
 use unread::UnreadInputs;
 
 use crate::action::Action;
 use crate::harness::Harness;
 use crate::live::Request;
+use crate::printed::region_of;
 use crate::results::Points;
 
 /// No kit has so many switches and settings.
 const MOST_PRESETS: usize = 256;
-const MOST_CHECKS: usize = 1000;
+
+/// How a script's first lines want the program to start.
+#[derive(Debug, Default)]
+pub struct Opening {
+    /// From `restart`. If there are none, the program keeps its own.
+    pub arguments: Vec<OsString>,
+    /// From `set clock`, in seconds since 1970.
+    pub clock: Option<i64>,
+}
 
 pub struct Script {
-    path: PathBuf,
     name: String,
     /// Whether it may use the keyboard.
     pub types: bool,
-    /// Whether it is a file with no command in it.
-    pub is_empty: bool,
     /// The name and the points of each `check` of a file.
     pub checks: Vec<(String, Points)>,
     expected_exits: BTreeSet<u8>,
+    flaw: Option<String>,
     source: Source,
+    files: Files,
+    region: Region,
+    first_screen: Option<Snapshot>,
     /// The lines that `preset` has looked at. They are still to be obeyed.
     ahead: VecDeque<Line>,
     unread: UnreadInputs,
@@ -59,114 +67,121 @@ pub struct Script {
 }
 
 impl Script {
-    /// A file is checked whole before anything runs. Standard input is obeyed line by line.
-    pub fn open(path: &Path, kit: &MockKit) -> Result<Self> {
-        let is_piped = path == Path::new("-");
-        let (name, source) = match is_piped {
-            true => ("standard input".into(), Source::standard_input(Names::of(kit))),
-            false => (shown(path), Source::file(path, Names::of(kit))?),
+    /// A file is checked whole before anything runs. Standard input is obeyed line by line. `language` is a code such
+    /// as `ko`, or empty.
+    pub fn open(path: &Path, kit: &MockKit, language: &str) -> Result<Self> {
+        let (name, survey, source) = if path == Path::new("-") {
+            ("standard input".into(), Survey::of_pipe(), Source::standard_input(Names::of(kit)))
+        } else {
+            let mut source = Source::file(path, Names::of(kit))?;
+            (shown(path), Survey::of(&mut source, &shown(path))?, source)
         };
-        let (checks, expected_exits, ahead, unread, judge) = Default::default();
-        let mut script = Self {
-            path: path.into(),
+        Ok(Self {
             name,
-            types: is_piped,
-            is_empty: !is_piped,
-            checks,
-            expected_exits,
+            types: survey.types,
+            checks: survey.checks,
+            expected_exits: survey.expected_exits,
+            flaw: survey.flaw,
             source,
-            ahead,
-            unread,
-            judge,
-        };
-        if !is_piped {
-            script.survey()?;
-        }
-        Ok(script)
+            files: Files::of(path),
+            region: survey.region.unwrap_or(region_of(language, kit)),
+            first_screen: survey.compares_screens.then(|| Snapshot::of(kit)),
+            ahead: VecDeque::new(),
+            unread: UnreadInputs::default(),
+            judge: None,
+        })
     }
 
-    fn survey(&mut self) -> Result<()> {
-        self.source.does_repeat = false;
-        while let Some(line) = self.source.ready_line() {
-            self.is_empty = false;
-            let refuse = |problem| at_line(&self.name, line.number, Failure::usage(problem));
-            match line.step.map_err(refuse)? {
-                Step::Act(actions) => self.types |= matches!(actions[..], [Action::Key(_)]),
-                Step::Type(_) => self.types = true,
-                Step::Check(..) if self.checks.len() == MOST_CHECKS => {
-                    return Err(refuse(format!("the script has over {MOST_CHECKS} checks. Split it.")));
-                }
-                Step::Check(name, points) => self.checks.push((name, points)),
-                Step::Expect(Expect { target: Target::Exit(status), .. }) => _ = self.expected_exits.insert(status),
-                _ => {}
-            }
-        }
-        self.source.does_repeat = true;
-        self.source.rewind();
-        Ok(())
+    /// Also refuses a script that would give points for nothing.
+    pub fn open_for_marking(path: &Path, kit: &MockKit) -> Result<Self> {
+        let mut script = Self::open(path, kit, "")?;
+        script.flaw.take().map_or(Ok(script), |flaw| Err(Failure::usage(flaw)))
     }
 
     /// Makes it run as `achro test` needs, which awaits each check's verdict in `folder`.
     pub fn report_to(&mut self, folder: &Path) -> Result<()> {
-        let judge = Judge::open(folder, &self.path, self.expected_exits.clone())?;
+        let judge = Judge::open(folder, self.expected_exits.clone())?;
         self.name.clone_from(&judge.rules.script_name);
+        self.files.album = judge.album();
         self.judge = Some(judge);
         Ok(())
     }
 
-    /// Sets the switches as the script's first lines do, for a program that reads them as it starts.
-    pub fn preset(&mut self, kit: &MockKit) {
+    /// Obeys the first lines that only say how things stand, for a program that looks at them as it starts.
+    pub fn preset(&mut self, kit: &MockKit) -> Opening {
         // An event from before the start would be lost, and the line itself would then change nothing.
         let is_state = |action: &Action| {
             matches!(action, Action::Set(..) | Action::Hold(_))
                 && action.control().is_some_and(|control| !kit.activity(&control).has_queue)
         };
-        let files = if self.judge.is_some() { files::Files::beside(&self.path, None) } else { files::Files::default() };
+        let (mut opening, mut is_first_command) = (Opening::default(), true);
         while self.ahead.len() < MOST_PRESETS
             && let Some(mut line) = self.source.ready_line()
         {
-            match &line.step {
-                Ok(Step::Act(actions)) if actions.iter().all(is_state) => {
-                    let mut actions = actions.clone();
-                    for action in &mut actions {
-                        files.locate(action, kit);
+            line.is_preset = match &line.step {
+                Ok(Step::Check(..) | Step::Include(_)) => true,
+                Ok(Step::Act(actions)) => match (&actions[..], std::mem::take(&mut is_first_command)) {
+                    ([Action::Restart(arguments)], true) => {
+                        opening.arguments = arguments.iter().map(OsString::from).collect();
+                        true
                     }
-                    self.unread.watch(line.number, &actions, kit);
-                    // The runner reports a picture that cannot be read.
-                    if kit.input_together(&actions.iter().filter_map(Action::input).collect::<Vec<_>>()).is_err() {
-                        return self.ahead.push_back(line);
+                    ([Action::SetClock { seconds, .. }], _) => {
+                        opening.clock = Some(*seconds);
+                        true
                     }
-                }
-                Ok(Step::Check(..)) => {}
-                _ => return self.ahead.push_back(line),
-            }
-            line.is_preset = true;
+                    _ => actions.iter().all(is_state) && self.set_state(&line, actions.clone(), kit),
+                },
+                _ => false,
+            };
+            let is_preset = line.is_preset;
             self.ahead.push_back(line);
+            if !is_preset {
+                break;
+            }
         }
+        opening
+    }
+
+    /// False for a picture that cannot be read, which the runner then reports.
+    fn set_state(&mut self, line: &Line, mut actions: Vec<Action>, kit: &MockKit) -> bool {
+        self.files.included = line.location.included.as_deref().map(Into::into);
+        self.unread.watch(&line.location, &actions, kit);
+        actions.iter_mut().all(|action| self.files.locate(action, kit).is_ok())
+            && kit.input_together(&actions.iter().filter_map(Action::input).collect::<Vec<_>>()).is_ok()
     }
 
     /// Any request stops the script: the only one that can come is to quit.
     pub fn run(mut self, harness: &mut Harness, quit: &Receiver<Request>) -> Result<()> {
-        let mut runner = Runner::new(harness, quit, &self.name, self.source.is_piped(), self.unread);
-        if let Some(judge) = &mut self.judge {
-            judge.equip(&mut runner);
-        }
+        let context = Context {
+            harness,
+            quit,
+            is_abandoned: false,
+            files: self.files,
+            region: self.region,
+            printed_before_input: Vec::new(),
+            screen_before_input: self.first_screen,
+            difference: None,
+        };
+        let mut runner = Runner::new(context, &self.name, self.source.is_piped(), self.unread);
+        runner.needs_program = self.judge.is_some();
         let mut outcome = Ok(());
         while outcome.is_ok()
-            && !runner.harness.subject.has_failed()
+            && !runner.context.harness.subject.has_failed()
             && let Some(line) = self.ahead.pop_front().or_else(|| self.source.next_line(quit))
         {
+            if line.step.as_ref().is_ok_and(Step::is_restart) && !line.is_preset {
+                runner.run_on();
+            }
             outcome = match &mut self.judge {
                 Some(judge) => judge.obey(&mut runner, line),
-                None => runner.obey(line),
+                None => runner.obey(line).map_err(Failure::from),
             };
             self.source.does_repeat = !self.judge.as_ref().is_some_and(Judge::is_skipping);
+        }
+        if outcome.is_ok() {
+            runner.run_on();
         }
         runner.warn_of_unread_inputs(true);
         outcome.and_then(|()| self.judge.map_or(Ok(()), |judge| judge.finish(&mut runner)))
     }
-}
-
-fn at_line(script: &str, number: usize, failure: Failure) -> Failure {
-    Failure { message: format!("{script}, line {number}: {failure}"), ..failure }
 }

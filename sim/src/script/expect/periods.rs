@@ -24,7 +24,8 @@ impl Period {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Judgement {
     Holds,
-    Undecided,
+    /// Unless the reading changes, it stays so until this time.
+    Undecided(Duration),
     /// The end of a sentence that begins with what was expected.
     Fails(String),
 }
@@ -90,7 +91,8 @@ impl Periods {
         let is_quiet = quiet_since.is_some_and(|since| now >= since + QUIET);
         let is_complete = times.map_or(self.count > 0, |times| self.count == times);
         let each = Duration::from_millis(if most == u64::MAX { least } else { most }) + QUIET;
-        let is_overdue = now >= deadline + OVERTIME + each * times.unwrap_or(1) as u32;
+        let overdue = deadline + OVERTIME + each * times.unwrap_or(1) as u32;
+        let is_overdue = now >= overdue;
         match last {
             _ if is_complete && is_quiet => Judgement::Holds,
             _ if !is_complete && now >= deadline && (is_quiet || last.is_none()) => Judgement::Fails(self.tally()),
@@ -98,7 +100,11 @@ impl Periods {
                 Judgement::Fails(format!("it had that value {}", describe(last, now)))
             }
             _ if is_overdue => Judgement::Fails(format!("{}, and has not come to rest", self.tally())),
-            _ => Judgement::Undecided,
+            _ => {
+                let too_long = self.open().map(|open| open.start + Duration::from_millis(most.saturating_add(1)));
+                let turns = [quiet_since.map(|since| since + QUIET), Some(deadline), too_long].into_iter().flatten();
+                Judgement::Undecided(turns.filter(|&turn| turn > now).fold(overdue, Duration::min))
+            }
         }
     }
 
@@ -127,15 +133,17 @@ mod tests {
     /// When it is decided, and how. The value is wanted between each two of `edges`, and the line begins at 0.
     fn decide(edges: &[u64], times: Option<u64>, lasting: Option<RangeInclusive<u64>>, within: u64) -> (u64, String) {
         let (mut periods, ms) = (Periods::lasting(lasting), Duration::from_millis);
-        for now in 0.. {
+        let mut now = 0;
+        loop {
             periods.note(ms(now), edges.iter().filter(|&&edge| edge <= now).count() % 2 == 1);
             match periods.judge(times, ms(0), ms(within), ms(now)) {
                 Judgement::Holds => return (now, "holds".into()),
                 Judgement::Fails(why) => return (now, why),
-                Judgement::Undecided => {}
+                Judgement::Undecided(turn) => {
+                    now = edges.iter().copied().filter(|&edge| edge > now).fold(turn.as_millis() as u64, u64::min);
+                }
             }
         }
-        unreachable!()
     }
 
     #[test]

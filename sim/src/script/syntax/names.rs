@@ -1,6 +1,7 @@
 //! The names that a kit gives a script: its buttons, devices and readings.
 
 use achro_devices::Device;
+use achro_devices::draw::Size;
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::{Control, Form, Reading};
 use achro_support::{parse_number, printable};
@@ -50,6 +51,17 @@ impl Names {
         match (self.readings.iter().find(|reading| reading.name == name), serial::module_with(&name)) {
             // A file is checked when its line is obeyed, because an earlier line may make it.
             (Some(Reading { form: Form::Picture, .. }), _) => Ok(Action::Set(name, value)),
+            (Some(Reading { form: Form::Buttons(all), .. }), _) => {
+                let button = self
+                    .buttons(&value)
+                    .map_or_else(|_| all.first().cloned().unwrap_or_default(), |found| found.join("+"));
+                Err(format!(
+                    "`set` is not for {name}. Write `press {button}`, or `hold {button}` and `release {button}`."
+                ))
+            }
+            (Some(_), _) if !self.kit.controls().contains(&Control::Setting(name.clone())) => {
+                Err(format!("a script cannot set {name}. To check it, write `expect {name} {}`.", printable(&value)))
+            }
             (None, Some(module)) => {
                 Err(format!("{} Add its module, as with --attach ttySAC1={module}.", self.missing(&name)))
             }
@@ -90,14 +102,18 @@ impl Names {
         })
     }
 
-    pub fn require_screen(&self) -> Parsed<()> {
-        self.kit.display().map(drop).ok_or_else(|| self.missing("screen") + " Use another kit, or remove this line.")
+    pub fn screen_size(&self) -> Parsed<Size> {
+        let size = self.kit.display().map(|display| display.size());
+        size.ok_or_else(|| self.missing("screen") + " Use another kit, or remove this line.")
     }
 
     /// One button, or several joined by `+`. A name may itself end in `+`.
     pub fn buttons(&self, word: &str) -> Parsed<Vec<String>> {
         let known = |name: &str| {
-            let name = parse_number(name).map_or_else(|| name.to_owned(), |number| number.to_string());
+            // Assignments count the switches from SW1, and the driver from 0.
+            let printed = name.strip_prefix("sw").and_then(parse_number).filter(|number| (1..=9).contains(number));
+            let number = printed.map(|number| number - 1).or_else(|| parse_number(name));
+            let name = number.map_or_else(|| name.to_owned(), |number| number.to_string());
             self.buttons.contains(&name).then_some(name)
         };
         let (text, mut found) = (plain(word), Vec::new());
@@ -119,8 +135,10 @@ impl Names {
     fn not_a_button(&self, word: &str) -> String {
         let (numbered, named): (Vec<_>, Vec<_>) =
             self.buttons.iter().map(String::as_str).partition(|name| name.parse::<u8>().is_ok());
-        let switches =
-            numbered.first().zip(numbered.last()).map(|(first, last)| format!("a switch from {first} to {last}"));
+        let switches = numbered
+            .first()
+            .zip(numbered.last())
+            .map(|(first, last)| format!("a switch from {first} to {last} (sw1 to sw9)"));
         let keys = (!named.is_empty()).then(|| format!("one of the keys {}", named.join(", ")));
         match switches.into_iter().chain(keys).collect::<Vec<_>>().join(" or ") {
             choices if choices.is_empty() => self.missing("switches") + " Use another kit, or remove this line.",

@@ -8,10 +8,11 @@ use achro_support::printable;
 use regex_lite::{Regex, RegexBuilder};
 
 use super::names::Names;
+use super::numbers::contains_whole;
 use super::words::{Parsed, Words, plain};
 
 /// The words that can follow a value.
-pub const CLAUSES: &[&str] = &["within", "for", "times", "lasting"];
+pub const CLAUSES: &[&str] = &["within", "for", "times", "lasting", "blinking"];
 const WHAT: &str = "the value to expect";
 const LONGEST_PATTERN: usize = 4096;
 
@@ -20,13 +21,17 @@ pub struct Pattern(Regex);
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        self.0.as_str() == other.0.as_str()
+        self.as_str() == other.as_str()
     }
 }
 
 impl Eq for Pattern {}
 
 impl Pattern {
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+
     fn parse(words: &mut Words) -> Parsed<Self> {
         let text = words.text("a regular expression in quotes")?;
         if text.len() > LONGEST_PATTERN {
@@ -43,7 +48,16 @@ impl Pattern {
 pub enum Wanted {
     /// In the form that `print` gives.
     Exactly(String),
-    Containing(String),
+    /// This text, but not as a part of a longer number. A display's lines are joined, and each has so many `columns`.
+    Containing {
+        text: String,
+        columns: Option<usize>,
+    },
+    /// One lamp of a row, counted from 1.
+    Lamp {
+        number: u8,
+        is_on: bool,
+    },
     /// This text, apart from spaces at its end.
     Padded(String),
     Matching(Pattern),
@@ -60,7 +74,8 @@ impl fmt::Display for Wanted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exactly(value) => write!(f, "{}", printable(value)),
-            Self::Containing(text) => write!(f, "\"{}\"", printable(text)),
+            Self::Containing { text, .. } => write!(f, "\"{}\"", printable(text)),
+            Self::Lamp { number, is_on } => write!(f, "{number} {}", on_or_off(*is_on)),
             Self::Padded(text) => write!(f, "is \"{}\"", printable(text)),
             Self::Matching(pattern) => write!(f, "matches \"{}\"", printable(pattern.0.as_str())),
             Self::Line { number, wanted, .. } => write!(f, "line {number} {wanted}"),
@@ -72,7 +87,11 @@ impl Wanted {
     pub fn parse(words: &mut Words, reading: &Reading, names: &Names) -> Parsed<Self> {
         match reading.form {
             Form::Text(columns) => return Self::parse_display(words, reading, columns.max(1)),
-            Form::Name => return Self::parse_text(words, usize::MAX),
+            Form::Name => return Self::parse_text(words, usize::MAX, None),
+            Form::Lamps(count) if words.peek(1).is_some_and(|word| word == "on" || word == "off") => {
+                let number = words.number(&format!("a lamp from 1 to {count}"), 1..=count as i64)? as u8;
+                return Ok(Self::Lamp { number, is_on: plain(&words.text(WHAT)?) == "on" });
+            }
             _ if words.keyword("matches") => return Pattern::parse(words).map(Self::Matching),
             _ => _ = words.keyword("is"),
         }
@@ -95,16 +114,16 @@ impl Wanted {
     fn parse_display(words: &mut Words, reading: &Reading, columns: usize) -> Parsed<Self> {
         let length = reading.value.chars().count();
         if !words.keyword_before_value("line", CLAUSES) {
-            return Self::parse_text(words, length);
+            return Self::parse_text(words, length, Some(columns));
         }
         let lines = length / columns;
         let number = words.number(&format!("a line from 1 to {lines}"), 1..=lines as i64)? as usize;
-        Ok(Self::Line { number, columns, wanted: Box::new(Self::parse_text(words, columns)?) })
+        Ok(Self::Line { number, columns, wanted: Box::new(Self::parse_text(words, columns, Some(columns))?) })
     }
 
-    fn parse_text(words: &mut Words, room: usize) -> Parsed<Self> {
+    fn parse_text(words: &mut Words, room: usize, columns: Option<usize>) -> Parsed<Self> {
         if !words.keyword_before_value("is", CLAUSES) {
-            return Self::parse_part(words);
+            return Self::parse_part(words, columns);
         }
         match words.text(WHAT)?.trim_end_matches(' ') {
             text if text.chars().count() > room => {
@@ -115,11 +134,11 @@ impl Wanted {
     }
 
     /// A text or a pattern to look for.
-    pub fn parse_part(words: &mut Words) -> Parsed<Self> {
+    pub fn parse_part(words: &mut Words, columns: Option<usize>) -> Parsed<Self> {
         if words.keyword_before_value("matches", CLAUSES) {
             return Pattern::parse(words).map(Self::Matching);
         }
-        words.text("a text in quotes").map(Self::Containing)
+        words.text("a text in quotes").map(|text| Self::Containing { text, columns })
     }
 
     /// A colour as RRGGBB.
@@ -134,7 +153,10 @@ impl Wanted {
     pub fn matches(&self, value: &str) -> bool {
         match self {
             Self::Exactly(wanted) => value.eq_ignore_ascii_case(wanted),
-            Self::Containing(text) => value.contains(text),
+            Self::Containing { text, columns } => contains_whole(value, text, *columns),
+            Self::Lamp { number, is_on } => {
+                u8::from_str_radix(value, 16).is_ok_and(|mask| (mask & 0x80 >> (number - 1) != 0) == *is_on)
+            }
             Self::Padded(text) => value.trim_end_matches(' ') == text,
             // `$` should find the end of the text, and not only the end of its padding.
             Self::Matching(pattern) => {
@@ -151,12 +173,36 @@ impl Wanted {
             Self::Line { number, columns, wanted } => {
                 return wanted.complaint(&format!("{name} line {number}"), &line_of(actual, *number, *columns));
             }
-            Self::Containing(text) => ("contain", text.as_str()),
+            Self::Lamp { is_on, .. } => return format!("expected {name} {self}, but it is {}.", on_or_off(!is_on)),
+            Self::Containing { text, .. } => ("contain", text.as_str()),
             Self::Padded(text) => ("be", text.as_str()),
             Self::Matching(pattern) => ("match", pattern.0.as_str()),
         };
         format!("expected {name} to {relation} \"{}\", but it shows \"{}\".", printable(text), printable(actual))
+            + self.near_miss(actual)
     }
+
+    /// A sentence to add, if the text is there, but only in a longer number.
+    pub fn near_miss(&self, actual: &str) -> &'static str {
+        match self {
+            Self::Containing { text, .. } if actual.contains(text) => " A part of a longer number does not count.",
+            _ => "",
+        }
+    }
+
+    /// The text or the pattern that is looked for.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Containing { text, .. } | Self::Padded(text) | Self::Exactly(text) => text,
+            Self::Matching(pattern) => pattern.as_str(),
+            Self::Line { wanted, .. } => wanted.text(),
+            Self::Lamp { .. } => "",
+        }
+    }
+}
+
+fn on_or_off(is_on: bool) -> &'static str {
+    if is_on { "on" } else { "off" }
 }
 
 fn line_of(text: &str, number: usize, columns: usize) -> String {

@@ -4,11 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use achro_devices::draw::Point;
+use achro_devices::draw::{Point, Rectangle, Size};
 use achro_support::{parse_number, printable};
 
+use super::message::Message;
 use super::names::Names;
-use super::serial::Message;
 use super::value::{CLAUSES, Wanted};
 use super::words::{Parsed, Words, plain};
 use crate::action::LONGEST_WAIT_MS;
@@ -30,10 +30,44 @@ pub enum Probe {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Target {
     Value(Probe, Wanted),
-    Screen(PathBuf, Option<Point>),
+    Screen(Likeness),
+    /// This part of the screen differs from what it was at the input.
+    NewScreen(Rectangle),
+    /// The file exists, and has this in it.
+    File(PathBuf, Option<Wanted>),
     Output(Wanted),
     Serial(Message),
     Exit(u8),
+    /// With any status. It comes only with `never`.
+    AnyExit,
+}
+
+/// A picture that the screen should be like.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Likeness {
+    pub path: PathBuf,
+    /// Where it lies, if it is not the whole screen.
+    pub corner: Option<Point>,
+    /// How many pixels in a million must be equal.
+    pub share: u64,
+}
+
+impl Likeness {
+    pub const ALL: u64 = 1_000_000;
+
+    fn parse(words: &mut Words) -> Parsed<Self> {
+        const WHAT: &str = "a percentage over 0 and up to 100, such as 98 or 99.5";
+        let path = words.text("a PNG file's name")?.into();
+        let has_corner = words.has_more_before(&[CLAUSES, &["similar"]].concat());
+        let corner = has_corner.then(|| words.point()).transpose()?;
+        if !words.keyword("similar") {
+            return Ok(Self { path, corner, share: Self::ALL });
+        }
+        let word = plain(&words.text(WHAT)?);
+        let share = word.trim_end_matches('%').parse().map(|percent: f64| (percent * 10_000.0).round() as u64);
+        let share = share.ok().filter(|share| (1..=Self::ALL).contains(share));
+        Ok(Self { path, corner, share: share.ok_or_else(|| format!("\"{}\" is not {WHAT}.", printable(&word)))? })
+    }
 }
 
 /// When the target must hold.
@@ -45,13 +79,21 @@ pub enum Timing {
     Saw,
     /// So often since the input, each time for so many milliseconds.
     Periods { times: Option<u64>, lasting: Option<RangeInclusive<u64>> },
+    /// It comes, goes and comes again, each for so many milliseconds.
+    Blinking(RangeInclusive<u64>),
     /// Not since the input, nor for so many milliseconds more.
     Never { for_ms: u64 },
 }
 
+impl Timing {
+    pub fn for_ms(&self) -> u64 {
+        if let Self::Now { for_ms } | Self::Never { for_ms } = *self { for_ms } else { 0 }
+    }
+}
+
 impl Probe {
     pub fn parse_pixel(words: &mut Words, names: &Names) -> Parsed<Self> {
-        names.require_screen()?;
+        names.screen_size()?;
         words.point().map(Self::Pixel)
     }
 }
@@ -68,7 +110,7 @@ impl fmt::Display for Probe {
 impl Expect {
     pub fn parse(words: &mut Words, names: &Names) -> Parsed<Self> {
         let prefix = ["saw", "never", "new"].into_iter().find(|prefix| words.keyword(prefix));
-        let target = target(words, names)?;
+        let target = target(prefix, words, names)?;
         let clauses = Clauses::parse(words)?;
         let within_ms = clauses.within_ms;
         Ok(Self { timing: timing(prefix, &target, clauses)?, target, within_ms })
@@ -83,21 +125,46 @@ impl Expect {
     }
 }
 
-fn target(words: &mut Words, names: &Names) -> Parsed<Target> {
-    Ok(match &*plain(&words.text("what to expect: a device, pixel, screen, output or exit")?) {
-        "output" => Target::Output(Wanted::parse_part(words)?),
+fn target(prefix: Option<&str>, words: &mut Words, names: &Names) -> Parsed<Target> {
+    const OTHERS: &str = "pixel, screen, output, file or exit";
+    Ok(match &*plain(&words.text(&format!("what to expect: a device, {OTHERS}"))?) {
+        "output" => Target::Output(Wanted::parse_part(words, None)?),
         "serial" => Target::Serial(Message::parse(words, names)?),
+        "exit" if prefix == Some("never") => match words.has_more_before(CLAUSES) {
+            true => return Err("`expect never exit` takes no status. Remove it, or use `expect exit N`.".into()),
+            false => Target::AnyExit,
+        },
         "exit" => Target::Exit(words.number("an exit status from 0 to 255", 0..=255)? as u8),
-        "screen" => {
-            let path = words.text("a PNG file's name")?.into();
-            Target::Screen(path, words.has_more_before(CLAUSES).then(|| words.point()).transpose()?)
+        "file" => {
+            let path = words.text("the file's path")?.into();
+            let has_text = words.is_quoted() || words.has_more_before(CLAUSES);
+            Target::File(path, has_text.then(|| Wanted::parse_part(words, None)).transpose()?)
         }
+        "screen" if prefix == Some("new") => Target::NewScreen(area(words, names.screen_size()?)?),
+        "screen" => Target::Screen(Likeness::parse(words)?),
         "pixel" => Target::Value(Probe::parse_pixel(words, names)?, Wanted::parse_color(words)?),
+        word @ ("not" | "no") => {
+            let what = printable(&words.next().unwrap_or_default());
+            return Err(format!("there is no `expect {word}`. Write `expect never {what} ...`."));
+        }
         name => {
-            let reading = names.reading(name, "pixel, screen, output or exit")?;
+            let reading = names.reading(name, OTHERS)?;
             Target::Value(Probe::Reading(reading.name.clone()), Wanted::parse(words, reading, names)?)
         }
     })
+}
+
+/// `X Y W H`, or nothing for the whole screen.
+fn area(words: &mut Words, screen: Size) -> Parsed<Rectangle> {
+    if !words.has_more_before(CLAUSES) {
+        return Ok(Rectangle::new(Point::zero(), screen));
+    }
+    let mut number = |what: &str, least: u32, most: u32| {
+        words.number(&format!("{what} from {least} to {most}"), least.into()..=most.into()).map(|number| number as u32)
+    };
+    let (x, y) = (number("an X", 0, screen.width - 1)?, number("a Y", 0, screen.height - 1)?);
+    let size = Size::new(number("a width", 1, screen.width - x)?, number("a height", 1, screen.height - y)?);
+    Ok(Rectangle::new(Point::new(x as i32, y as i32), size))
 }
 
 #[derive(Default)]
@@ -106,6 +173,7 @@ struct Clauses {
     for_ms: Option<u64>,
     times: Option<u64>,
     lasting: Option<RangeInclusive<u64>>,
+    blinking: Option<RangeInclusive<u64>>,
 }
 
 impl Clauses {
@@ -118,6 +186,7 @@ impl Clauses {
                 "times" => {
                     clauses.times.replace(words.number("a count up to 1000000", 0..=1_000_000)? as u64).is_some()
                 }
+                "blinking" => clauses.blinking.replace(lengths(words)?).is_some(),
                 _ => clauses.lasting.replace(lengths(words)?).is_some(),
             };
             if is_repeated {
@@ -151,14 +220,22 @@ fn lengths(words: &mut Words) -> Parsed<RangeInclusive<u64>> {
 }
 
 fn timing(prefix: Option<&str>, target: &Target, clauses: Clauses) -> Parsed<Timing> {
-    let Clauses { within_ms, for_ms, times, lasting } = clauses;
+    let Clauses { within_ms, for_ms, times, lasting, blinking } = clauses;
     let counts = times.is_some() || lasting.is_some();
+    if let Some(lengths) = blinking {
+        let is_alone = prefix.is_none() && for_ms.is_none() && !counts && matches!(target, Target::Value(..));
+        let problem = "`blinking` stands alone after a reading's value, as in `expect led 3 on blinking 800..1200`.";
+        return if is_alone { Ok(Timing::Blinking(lengths)) } else { Err(problem.into()) };
+    }
+    let now = Timing::Now { for_ms: for_ms.unwrap_or(0) };
     let problem = match (prefix, target) {
+        (_, Target::NewScreen(_)) if !counts => return Ok(now),
+        (Some("saw" | "new"), Target::File(..)) => "a file has no history. Use a plain `expect file`, or `never`.",
         (Some(_), Target::Value(Probe::Pixel(_), _) | Target::Screen(..)) => {
             "the screen has no history. Use a plain `expect`, with `for` if it must stay so."
         }
         (Some(_), Target::Exit(_)) => "an exit status has no history. Use a plain `expect exit`.",
-        (Some("new"), Target::Value(..)) => "`new` is for output. For a device, use `expect saw`.",
+        (Some("new"), Target::Value(..)) => "`new` is for output and the screen. For a device, use `expect saw`.",
         (Some("never"), _) if within_ms.is_some() => "`never` waits for nothing. Use `for MS` to watch for longer.",
         (Some("saw"), Target::Value(..)) if for_ms.is_some() => "`saw` takes no `for`. Use `lasting MS..` instead.",
         (Some("saw"), Target::Value(..)) if counts => return Ok(Timing::Periods { times, lasting }),
@@ -168,7 +245,7 @@ fn timing(prefix: Option<&str>, target: &Target, clauses: Clauses) -> Parsed<Tim
             "this cannot change again. Remove the `for`."
         }
         (Some(_), _) => return Ok(Timing::Saw),
-        (None, _) => return Ok(Timing::Now { for_ms: for_ms.unwrap_or(0) }),
+        (None, _) => return Ok(now),
     };
     Err(problem.into())
 }

@@ -20,8 +20,8 @@ pub fn plain(word: &str) -> String {
 
 /// Words, and texts in quotes, up to a comment. In quotes, `\"`, `\\` and `\n` are escapes.
 /// Each comes with whether it was in quotes.
-fn split(line: &str) -> Parsed<Vec<(String, bool)>> {
-    let is_gap = |c: &char| c.is_whitespace() || matches!(c, ',' | '，' | '\u{FEFF}' | '\u{200B}');
+fn split(line: &str, commas: &[char]) -> Parsed<Vec<(String, bool)>> {
+    let is_gap = |c: &char| c.is_whitespace() || commas.contains(c) || matches!(c, '\u{FEFF}' | '\u{200B}');
     let (mut words, mut chars) = (Vec::new(), line.chars().peekable());
     while let Some(first) = chars.find(|c| !is_gap(c)).filter(|&c| c != '#') {
         let mut word = String::new();
@@ -63,8 +63,18 @@ impl Iterator for Words {
 
 impl Words {
     pub fn of(line: &str) -> Parsed<Self> {
-        let (words, quoted) = split(line)?.into_iter().unzip();
+        let (words, quoted) = split(line, &[',', '，'])?.into_iter().unzip();
         Ok(Self(words, quoted))
+    }
+
+    /// The words after the command, as a program's arguments: a comma does not end one.
+    pub fn arguments(line: &str) -> Parsed<Vec<String>> {
+        Ok(split(line, &[])?.into_iter().skip(1).map(|(word, _)| word).collect())
+    }
+
+    /// A later word, which stays. 0 is the next one.
+    pub fn peek(&self, index: usize) -> Option<String> {
+        self.0.get(index).map(|word| plain(word))
     }
 
     /// Whether the next word was in quotes.
