@@ -17,6 +17,7 @@ mod detect;
 #[cfg_attr(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))), path = "no_exec.rs")]
 mod exec;
 mod field_options;
+mod help;
 #[cfg(feature = "sim")]
 mod init;
 mod io;
@@ -37,7 +38,7 @@ mod solve;
 mod test;
 mod wrong_call;
 
-/// Games, tools and a simulator for the Achro-EM and GEC6818 teaching kits
+/// Games, tools and a simulator for the Achro-EM, Achro-i.MX6Q and GEC6818 teaching kits
 #[derive(Parser)]
 #[command(name = "achro", version, args_override_self = true)]
 struct Cli {
@@ -107,7 +108,7 @@ pub fn command_line() -> clap::Command {
 }
 
 fn parse() -> Result<Cli> {
-    match command_line().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
+    match help::grouped(command_line()).try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => Ok(cli),
         Err(error) if error.use_stderr() => Err(wrong_call::explain(error, &command_line())),
         Err(help_or_version) => help_or_version.exit(),

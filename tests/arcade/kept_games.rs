@@ -251,11 +251,26 @@ fn a_seed_sets_a_record_only_the_first_time_that_its_field_is_played() {
 #[test]
 fn a_duel_is_listed_and_comes_back_even_before_its_first_pick() {
     let data = Data::new();
+    let launcher = || data.start("").screenshot(&data.0.path().join("launcher.png"));
+    let usual_cards = launcher();
     data.start("mines --versus solver").finish().ok();
+    assert!(launcher() != usual_cards);
     assert_eq!(data.start("").choose("Saved games").state()["menu"]["items"][0]["label"], "unfinished");
     assert_eq!(data.start("").choose("Minesweeper").state()["turn"], 1);
     data.leave_mines("--seed 1");
     assert_eq!(data.names(), json!([null]));
+}
+
+#[test]
+fn the_stored_deals_and_unplayed_duel_are_read() {
+    let data = Data::new();
+    for file in ["deals.json", "saves.json"] {
+        std::fs::copy(format!("{}/tests/data/deals-v1/{file}", env!("CARGO_MANIFEST_DIR")), data.0.path().join(file))
+            .unwrap();
+    }
+    assert_eq!(data.start("mines").state()["points"], json!([0, 0]));
+    win_beginner_5(&data, data.start("mines --level beginner --seed 5").send("key enter"));
+    assert_eq!(data.json("scores --json"), json!([]));
 }
 
 #[test]

@@ -31,7 +31,9 @@ fn a_wrong_call_gets_its_cause_and_the_way_to_help_in_two_lines() {
 
 #[test]
 fn help_and_the_version_are_no_errors() {
-    assert!(run("--help").ok().contains("Play snake"));
+    let help = run("--help").ok();
+    let places = ["Play (", "Play snake", "The kit:", "\n  detect ", "--seed"].map(|text| help.find(text).expect(text));
+    assert!(places.is_sorted(), "{help}");
     assert!(run("help mines").ok().contains("--no-guess"));
     assert!(run("--version").ok().contains(env!("CARGO_PKG_VERSION")));
 }
