@@ -5,6 +5,7 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     // `include_dir!` does not notice a new file.
     println!("cargo::rerun-if-changed=templates");
+    println!("cargo::rerun-if-changed=src/web/page");
     println!("cargo::rustc-check-cfg=cfg(has_exec)");
     if target("OS") == "linux" && ["x86_64", "aarch64"].contains(&&*target("ARCH")) && target("POINTER_WIDTH") == "64" {
         println!("cargo::rustc-cfg=has_exec");

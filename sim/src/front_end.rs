@@ -70,11 +70,6 @@ impl FrontEnd {
         move || _ = requests.send(Request::Quit)
     }
 
-    /// Shows a dialog's question or result on the page, if there is one. The page's `link.js` describes a card.
-    pub fn show_card(card: serde_json::Value) {
-        web::transcript::show_card(card);
-    }
-
     /// Shows on the page why the command has failed. The terminal hears of that only after the page has closed.
     pub fn show_failure(failure: &Failure) {
         web::transcript::show_failure(&failure.message);

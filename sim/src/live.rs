@@ -1,6 +1,6 @@
 //! A person at a mock kit: virtual time keeps pace with real time, and a view shows the devices.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use achro_devices::mock::MockKit;
@@ -29,6 +29,8 @@ pub enum Request {
     Act(Action),
     /// A key that the view may turn into other actions.
     Typed(Key),
+    /// Holds this button down, unless the program is known to want text by then. In that case, types the key.
+    HoldOrType(String, Key),
     /// Holds later actions back for this many milliseconds of the kit's time.
     Wait(u64),
     /// While paused, the kit's time stands still and actions wait.
@@ -98,19 +100,29 @@ pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Reque
                 paused = pause;
                 harness.subject.set_paused(pause);
             }
-            Some(Request::Typed(key)) => {
-                waiting.requests.extend(view.translate(key, &harness.kit).into_iter().map(Request::Act));
-            }
             Some(request) => waiting.requests.push_back(request),
             None => {}
         }
         let kit = harness.kit.clone();
         let reads = |button: &str| kit.activity(&Control::Button(button.into())).reads;
-        while let Some(action) =
+        while let Some(request) =
             waiting.next_due(harness.elapsed_ms(), paused, reads, |action| harness.subject.is_ready_for(action))
         {
-            view.notice(&action, &kit);
-            harness.act(&[action]);
+            let typing = harness.subject.typing();
+            view.set_typing(typing);
+            match request {
+                Request::Act(action) => {
+                    view.notice(&action, &kit);
+                    harness.act(&[action]);
+                }
+                Request::Typed(key) => waiting.put_first(view.translate(key, &kit)),
+                Request::HoldOrType(button, key) if typing == Typing::Known(true) => {
+                    waiting.never_held.insert(button);
+                    waiting.put_first(vec![Action::Key(key)]);
+                }
+                Request::HoldOrType(button, _) => waiting.put_first(vec![Action::Hold(button)]),
+                Request::Wait(_) | Request::Pause(_) | Request::Quit => {}
+            }
         }
         if Instant::now() >= next_frame {
             view.refresh(&harness.kit);
@@ -137,16 +149,22 @@ struct Waiting {
     resume_at_ms: u64,
     /// When each button last changed, and how often its device had been read by then.
     changes: BTreeMap<String, (u64, u64)>,
+    /// Buttons whose key was typed instead, so that their next release is dropped.
+    never_held: BTreeSet<String>,
 }
 
 impl Waiting {
+    fn put_first(&mut self, actions: Vec<Action>) {
+        actions.into_iter().rev().for_each(|action| self.requests.push_front(Request::Act(action)));
+    }
+
     fn next_due(
         &mut self,
         now_ms: u64,
         paused: bool,
         reads: impl Fn(&str) -> u64,
         mut is_ready_for: impl FnMut(&Action) -> bool,
-    ) -> Option<Action> {
+    ) -> Option<Request> {
         loop {
             // A flood is hurried through. Dropping part of it could lose a release.
             let patient = self.requests.len() <= MOST_WAITING;
@@ -156,6 +174,18 @@ impl Waiting {
             let next = self.requests.front()?;
             if patient && matches!(next, Request::Act(action) if !is_ready_for(action)) {
                 return None;
+            }
+            // A press may open a prompt, so what a key means is known only when the program has read that press.
+            let is_key = matches!(next, Request::Typed(_) | Request::HoldOrType(..) | Request::Act(Action::Key(_)));
+            let is_unread = |(button, &(at_ms, reads_then)): (&String, &(u64, u64))| {
+                now_ms < at_ms + UNREAD_PRESS_MS && reads(button) == reads_then
+            };
+            if patient && is_key && self.changes.iter().any(is_unread) {
+                return None;
+            }
+            if matches!(next, Request::Act(Action::Release(button)) if self.never_held.remove(button)) {
+                self.requests.pop_front();
+                continue;
             }
             if let Request::Act(Action::Hold(button) | Action::Release(button)) = next {
                 let reads = reads(button);
@@ -168,9 +198,8 @@ impl Waiting {
                 self.changes.insert(button.clone(), (now_ms, reads));
             }
             match self.requests.pop_front()? {
-                Request::Act(action) => return Some(action),
                 Request::Wait(ms) => self.resume_at_ms = now_ms + ms,
-                Request::Typed(_) | Request::Pause(_) | Request::Quit => {}
+                request => return Some(request),
             }
         }
     }
@@ -187,7 +216,7 @@ mod tests {
         assert_eq!(waiting.next_due(100, false, |_| 0, |_| true), None);
         assert_eq!(waiting.next_due(499, false, |_| 0, |_| true), None);
         assert_eq!(waiting.next_due(500, true, |_| 0, |_| true), None);
-        assert_eq!(waiting.next_due(500, false, |_| 0, |_| true), Some(Action::Up));
+        assert_eq!(waiting.next_due(500, false, |_| 0, |_| true), Some(Request::Act(Action::Up)));
     }
 
     #[test]
@@ -204,6 +233,15 @@ mod tests {
     }
 
     #[test]
+    fn a_key_waits_until_the_press_before_it_has_been_read() {
+        let (mut waiting, key) = (Waiting::default(), Request::Typed(Key::Char('q')));
+        waiting.requests.extend([Request::Act(Action::Hold("2".into())), key.clone()]);
+        waiting.next_due(0, false, |_| 0, |_| true).unwrap();
+        assert_eq!(waiting.next_due(10, false, |_| 0, |_| true), None);
+        assert_eq!(waiting.next_due(10, false, |_| 1, |_| true), Some(key));
+    }
+
+    #[test]
     fn a_flood_stays_bounded_and_loses_nothing() {
         let (mut waiting, mut done) = (Waiting::default(), Vec::new());
         let flood = vec![[Action::Hold("2".into()), Action::Release("2".into())]; 1000].concat();
@@ -213,6 +251,6 @@ mod tests {
             assert!(waiting.requests.len() <= MOST_WAITING);
         }
         done.extend((0..40_000).filter_map(|now_ms| waiting.next_due(now_ms, false, |_| 0, |_| true)));
-        assert_eq!(done, flood);
+        assert_eq!(done, flood.into_iter().map(Request::Act).collect::<Vec<_>>());
     }
 }

@@ -94,7 +94,13 @@ fn play(
         if arcade.state.has_left {
             return Ok(());
         }
-        session.set_typing(matches!(arcade.state.menus.page(), Some(Page::Naming(_))));
+        let naming = if let Some(Page::Naming(naming)) = arcade.state.menus.page() { Some(naming) } else { None };
+        session.set_typing(naming.is_some());
+        #[cfg(feature = "sim")]
+        achro_sim::host::tell_page(|page| {
+            page.language = Some(arcade.state.preferences.language.code());
+            page.prompt = naming.map(menu::Naming::prompt);
+        });
         devices.write(board, arcade)?;
         #[cfg(feature = "sim")]
         for answer in reports {

@@ -36,5 +36,5 @@ impl Phrase {
 #[cfg_attr(not(feature = "sim"), allow(unused_variables))]
 pub fn show(card: impl FnOnce() -> Value) {
     #[cfg(feature = "sim")]
-    achro_sim::host::FrontEnd::show_card(card());
+    achro_sim::host::tell_page(|page| page.card = card());
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { until } from "./harness.js";
-import { browser, button, compile, output, picture, scenario, shell } from "./scenario.js";
+import { browser, button, compile, output, picture, scenario, shell, status } from "./scenario.js";
 
 /** Runs in the page. It listens to all that is connected to the audio output, and gives the pitch of the loudest. */
 function tapAudioOutput() {
@@ -61,7 +61,8 @@ await scenario("a device shows once the program uses it", "gec6818", shell("read
 const ASK_LIGHT = String.raw`exec 3<>/dev/ttySAC1 4</dev/ttySAC3; read go; printf '\245\121\366' >&3; head -c 9 <&3 | od -An -tx1; head -c 2 <&4; read more`;
 const ATTACHED = ["exec", "--attach", "ttySAC1=gy39", "--attach", "ttySAC2=rfid", ...shell(ASK_LIGHT).slice(1)];
 await scenario("sliders, a card and a port's far end are worked, and recorded", "gec6818", ATTACHED, async ({ page, acted }) => {
-  await page.getByRole("slider", { name: "Light" }).fill("256");
+  await page.getByRole("spinbutton", { name: "Light" }).fill("256");
+  await page.keyboard.press("Enter");
   await acted(1);
   await button(page, "Hold to the reader", false).click();
   await button(page, "Hold to the reader", true).click();
@@ -74,11 +75,48 @@ await scenario("sliders, a card and a port's far end are worked, and recorded", 
   assert.deepEqual(await acted(5), ["set lux 256", "set card a77b7ee7", "set card none", "key enter", "send ttySAC3 4f 4b"]);
 });
 
+const SENSORS = ["exec", "--attach", "ttySAC1=gy39", "--attach", "ttySAC2=smoke", ...shell("exec 4</dev/ttySAC3; read go").slice(1)];
+await scenario("a mouse reaches a sensor's useful values, and a refused one does not stay", "gec6818", SENSORS, async ({ page, actions }) => {
+  for (const name of ["Light", "Smoke"]) {
+    const [box, field, values] = [await page.getByRole("slider", { name }).boundingBox(), page.getByRole("spinbutton", { name }), []];
+    await page.mouse.move(box.x + 2, box.y + box.height / 2);
+    await page.mouse.down();
+    for (let x = 2; x < box.width; x += 2) {
+      await page.mouse.move(box.x + x, box.y + box.height / 2);
+      values.push(Number(await field.inputValue()));
+    }
+    await page.mouse.up();
+    for (const wanted of [50, 100, 300, 1000]) assert.ok(values.some((value) => Math.abs(value / wanted - 1) < 0.2), `${name}: ${values}`);
+  }
+  await until(() => actions().at(-1) === "set smoke 65535");
+  const humidity = page.getByRole("spinbutton", { name: "Humidity" });
+  await humidity.fill("500");
+  await humidity.press("Enter");
+  await page.getByRole("alert").getByText("From 0 to 100").waitFor();
+  assert.equal(await humidity.inputValue(), "50");
+});
+
+await scenario("a port sends text or hex as chosen, and keeps it during a pause", "gec6818", SENSORS, async ({ page, acted }) => {
+  const field = page.getByLabel("Bytes to send on ttySAC3");
+  const enter = (text) => field.fill(text).then(() => field.press("Enter"));
+  await button(page, /^Pause/).click();
+  await status(page, "Paused");
+  await enter("25");
+  await button(page, "Resume").click();
+  await status(page, "Running");
+  await field.press("Enter");
+  await page.getByLabel("How to send on ttySAC3").selectOption("hex");
+  await enter("100");
+  await page.getByRole("alert").getByText("two hex digits").waitFor();
+  await enter("25 0xA5,0d0a");
+  assert.deepEqual(await acted(2), ["send ttySAC3 32 35", "send ttySAC3 25 a5 0d 0a"]);
+});
+
 await scenario("a picture goes to the camera as bytes, and stays beside the recording", "gec6818", shell("exec 3</dev/video7; read go"), async (it) => {
   const { page, acted } = it;
   const choose = async (buffer) => {
     const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Choose a picture").click()]);
-    await chooser.setFiles({ name: "photo.png", mimeType: "image/png", buffer });
+    await chooser.setFiles({ name: "내 사진.png", mimeType: "image/png", buffer });
   };
   await choose(Buffer.from("no picture"));
   await page.getByRole("alert").getByText(/PNG/).waitFor();
@@ -87,6 +125,7 @@ await scenario("a picture goes to the camera as bytes, and stays beside the reco
   const photo = await page.screenshot();
   await choose(photo);
   await picture(page, "The picture before the camera").waitFor();
+  await page.locator(".camera").getByText("내 사진.png", { exact: true }).waitFor();
   const [, path] = /^set camera "?(.*?)"?$/.exec((await acted(1))[0]);
   assert.ok(readFileSync(path).equals(photo));
 });

@@ -51,6 +51,33 @@ await scenario("a failed self test leaves its table and its advice", "gec6818", 
   assert.deepEqual(await table(page), ["Screen|ok|", `LED|failed|${advice}`, "Buzzer|skipped|", "Touch panel|ok|"]);
 }, { viewport: { width: 390, height: 720 } });
 
+await scenario("a held Y answers once, and Tab and Enter always reach Yes", "achro-em", ["selftest"], async ({ page, actions }) => {
+  await asked(page, "70 dots");
+  await page.keyboard.down("y");
+  await asked(page, "ABCDEFGHIJKLMNOP");
+  for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down("y");
+  await page.keyboard.up("y");
+  await button(page, "Yes").focus();
+  for (const question of ["1234 and 8888", "8 LEDs", "beep twice"]) {
+    await page.locator('#card [value="y"]:not([aria-disabled])').waitFor();
+    await page.keyboard.press("Enter");
+    await asked(page, question);
+    await page.keyboard.press("Tab");
+  }
+  assert.deepEqual(actions(), Array(4).fill("key y"));
+  // The buzzer goes on, so there is time to turn Sound on.
+  for (const state of ["on", "off", "on", "off", "on"]) await picture(page, `Buzzer ${state}`).waitFor();
+});
+
+await scenario("on a phone, the question and its device are in view together", "achro-imx6q", ["selftest"], async ({ page }) => {
+  for (const [question, device] of [["70 dots", ".dot"], ["ABCD", ".lcd"], ["1234", ".fnd"], ["a red", ".bezel"], ["LEDs", ".led"], ["beep", ".buzzer"]]) {
+    await asked(page, question);
+    const [card, box] = await Promise.all(["#card", `#boards ${device}`].map((it) => page.locator(it).boundingBox()));
+    assert.ok(card.y >= 0 && box.y >= card.y + card.height && box.y + box.height <= 640, JSON.stringify([device, card, box]));
+    await button(page, "Skip").tap();
+  }
+}, { viewport: { width: 360, height: 640 }, hasTouch: true });
+
 await scenario("the calibration ends with its result", "gec6818", ["calibrate"], async ({ page }) => {
   await touchCrosses(page, 800, 480);
   await asked(page, "Calibrated.");

@@ -68,7 +68,7 @@ export async function openTab(browser, url, { script, ...options } = {}, problem
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => {
     // The page keeps knocking after the program has gone, and it shows a refusal itself.
-    if (message.type() === "error" && !message.text().match(/^WebSocket connection|status of 4/)) problems.push(message.text());
+    if (message.type() === "error" && !message.text().match(/^WebSocket connection|status of 4|net::ERR_(CONNECTION|EMPTY)/)) problems.push(message.text());
   });
   if (script) await page.addInitScript(script);
   await page.goto(url);

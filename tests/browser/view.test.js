@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BINARY, clickScreen, folder, startKit, stateAfter, until } from "./harness.js";
+import { BINARY, clickScreen, folder, startKit, until } from "./harness.js";
 import { SNAKE, browser, button, lcd, picture, scenario, shell, status } from "./scenario.js";
 
 const FIELD = ["*.*......", ".........", ".........", ".......**", ".......*."];
@@ -13,9 +13,10 @@ writeFileSync(MINES[2], FIELD.join("\n"));
 /** Whether the canvas has just the pixels of the kit's own screenshot. */
 function showsTheScreen(page) {
   return page.evaluate(async () => {
+    const { withProof } = await import("./access.js");
     const canvas = document.querySelector("canvas");
     const copy = new OffscreenCanvas(canvas.width, canvas.height);
-    copy.getContext("2d").drawImage(await createImageBitmap(await (await fetch("screenshot.png")).blob()), 0, 0);
+    copy.getContext("2d").drawImage(await createImageBitmap(await (await fetch(withProof("screenshot.png"))).blob()), 0, 0);
     const [shown, real] = [canvas, copy].map((it) => it.getContext("2d").getImageData(0, 0, it.width, it.height).data);
     return shown.every((level, index) => level === real[index]);
   });
@@ -116,29 +117,12 @@ await scenario("the i.MX6Q takes its keys, its switches and a touch", "achro-imx
   await button(page, "Key VOL+").click();
   await page.keyboard.press("[");
   await page.keyboard.press("ArrowUp");
+  await button(page, "Key HOME").click();
+  await button(page, "Key RESET").click();
   await clickScreen(page, 512, 300);
-  const actions = await acted(8);
-  assert.deepEqual(actions.slice(0, 6), ["hold vol+", "release vol+", "hold back", "release back", "hold 1", "release 1"]);
-  assert.match(actions[6], /^down 51[0-3] (299|30[01])$/);
-});
-
-await scenario("a saved game's name is typed as text", "achro-em", ["--data-dir", "saves", ...SNAKE], async ({ page, recording, acted }) => {
-  let count = 0;
-  const press = async (key) => {
-    await page.keyboard.press(key);
-    await acted((count += 2));
-  };
-  await press("ArrowUp");
-  await press("p");
-  const { menu } = stateAfter("achro-em", ["--seed", "1", "--data-dir", "other", ...SNAKE], recording());
-  for (let step = menu.items.findIndex((item) => /^save/i.test(item.label)); step > 0; step--) await press("ArrowDown");
-  await press("Enter");
-  await button(page, "Type text", true).waitFor();
-  await page.keyboard.type("quiz 1");
-  assert.deepEqual((await acted(count + 6)).slice(count), ["q", "u", "i", "z", "space", "1"].map((key) => `key ${key}`));
-  await page.keyboard.press("Enter");
-  await button(page, "Type text", false).waitFor();
-  assert.match(readFileSync(join(folder, "saves", "saves.json"), "utf8"), /quiz 1"/);
+  const actions = await acted(12);
+  assert.deepEqual(actions.slice(0, 10), ["vol+", "back", "1", "home", "reset"].flatMap((name) => [`hold ${name}`, `release ${name}`]));
+  assert.match(actions[10], /^down 51[0-3] (299|30[01])$/);
 });
 
 await scenario("a button that the keyboard has pressed gives the keys back", "achro-em", SNAKE, async ({ page, acted }) => {
@@ -229,6 +213,7 @@ await scenario("another program's faults are put in words", "achro-em", shell(SL
   await faults.filter({ hasText: /Sloppy but harmless, 2 times.*not ASCII/ }).waitFor();
   await faults.first().filter({ hasText: /Harmful on a real kit.*corrupts the kernel's stack/ }).waitFor();
   await picture(page, "FND 5678").waitFor();
+  assert.match(await button(page, "Switch 0").innerText(), /^SW1\s+0/);
   // Its switches have no labels, and the letters are its own.
   assert.equal(await button(page, /^Switch \d$/).count(), 9);
   await page.keyboard.press("w");

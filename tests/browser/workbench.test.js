@@ -37,7 +37,7 @@ await scenario("a flood of output stalls neither the page nor the program", "ach
   await printed(page, /end\nend\n$/);
 });
 
-await scenario("Run again starts afresh, at any time, and needs the secret", "achro-em", shell("echo x >>runs; wc -l <runs; read line"), async (it) => {
+await scenario("Run again starts afresh, at any time, and in the next run on the port", "achro-em", shell("echo x >>runs; wc -l <runs; read line"), async (it) => {
   const { page, open, run } = it;
   await printed(page, /^1\n$/);
   await page.getByRole("switch", { name: "DIP switch 3" }).click();
@@ -48,16 +48,10 @@ await scenario("Run again starts afresh, at any time, and needs the secret", "ac
   await page.getByLabel("Input for the program").press("Enter");
   await status(page, "Finished");
 
-  const stranger = await open();
-  await stranger.goto(run.url.replace(/#.*/, "#0123"));
-  await button(stranger, "Run again").click();
-  await printed(stranger, "needs the whole address");
-  await status(page, "Finished");
-  assert.ok(!(await stranger.content()).includes(new URL(run.url).hash));
-
+  const second = await open();
   rmSync(join(folder, "runs"));
   await button(page, "Run again").click();
-  await printed(stranger, /^1\n$/);
+  await printed(second, /^1\n$/);
   assert.equal(await run.interrupt(), 0);
 
   const next = await startKit("achro-em", shell("echo x >>runs; echo next $(wc -l <runs); read line"), new URL(run.url).port);
@@ -72,18 +66,48 @@ await scenario("Run again starts afresh, at any time, and needs the secret", "ac
 });
 
 const PROJECT = join(folder, "project.toml");
-writeFileSync(PROJECT, 'build = "cp source built"\ncommand = ["sh", "built"]\n');
-writeFileSync(join(folder, "source"), "echo first; read line");
-await scenario("Run again builds first, with the project file as it was", "achro-em", ["exec", "--config", PROJECT], async ({ page }) => {
+writeFileSync(PROJECT, 'command = ["sh", "-c", "echo first; read line"]\n');
+await scenario("Run again reads the project file again", "achro-em", ["exec", "--config", PROJECT], async ({ page }) => {
   await printed(page, "first");
-  writeFileSync(PROJECT, 'command = ["echo", "changed"]\n');
-  rmSync(join(folder, "source"));
+  writeFileSync(PROJECT, "comand = 1\n");
   await button(page, "Run again").click();
-  await printed(page, /cp: cannot stat/);
-  await status(page, "Failed");
-  writeFileSync(join(folder, "source"), "echo second");
+  await printed(page, /^[^\n]*project.toml, line 1/);
+  await status(page, "Not started");
+  writeFileSync(PROJECT, 'build = "echo echo second >built"\ncommand = ["sh", "built"]\n');
   await button(page, "Run again").click();
   await printed(page, "second");
+  await status(page, "Finished");
+});
+
+const BROKEN = join(folder, "broken.toml");
+const writeMain = (body) => writeFileSync(join(folder, "main.c"), `int main(void) {\n${body}\n}\n`);
+const mistakes = (name) => Array.from({ length: 40 }, (_, index) => `/* ${"wide ".repeat(40)}*/ ${name}${index}++;`).join("\n");
+writeFileSync(BROKEN, 'build = "until test -e go; do sleep 0.1; done; seq 60; cc main.c -o main"\ncommand = ["./main"]\n');
+writeMain(mistakes("first"));
+await scenario("a failed build, also the first, shows its own errors from the first one", "achro-em", ["exec", "--config", BROKEN], async ({ page }) => {
+  /** The rows that the first match takes, if all are in view. */
+  const rowsOf = (pattern) => output(page).evaluate((pane, source) => {
+    const [text, place] = [pane.querySelector(".errors").firstChild, new Range()];
+    const match = new RegExp(source).exec(text.data);
+    place.setStart(text, match.index);
+    place.setEnd(text, match.index + match[0].length);
+    const [box, view] = [place.getBoundingClientRect(), pane.getBoundingClientRect()];
+    return box.top >= view.top && box.bottom <= view.bottom && place.getClientRects().length;
+  }, pattern);
+  await status(page, "Starting");
+  writeFileSync(join(folder, "go"), "");
+  await status(page, "Not started");
+  await printed(page, "the build failed");
+  assert.deepEqual([await rowsOf("error"), await rowsOf("/\\* wide.*first0")], [1, 1]);
+  assert.match(await page.locator("#notice").textContent(), /has not started/);
+  assert.equal(await page.locator("#log").isVisible(), false);
+
+  writeMain(mistakes("second"));
+  await button(page, "Run again").click();
+  await printed(page, /second39[^]*the build failed/);
+  assert.doesNotMatch(await output(page).textContent(), /first0/);
+  writeMain("return 0;");
+  await button(page, "Run again").click();
   await status(page, "Finished");
 });
 
@@ -91,6 +115,8 @@ const SHORT_WRITE = String.raw`printf '\1\2\377' >/dev/fpga_dot; printf '\1\2\3\
 await scenario("the log gives the bytes that were sent, a matrix on one line", "achro-em", shell(SHORT_WRITE), async ({ page }) => {
   const [short, whole] = ["01 02 ff", "01 02 03 04 05 06 07 08 09 0a"].map((bytes) => page.locator("#log .text").getByText(bytes, { exact: true }));
   assert.equal((await whole.boundingBox()).height, (await short.boundingBox()).height);
+  const [name, count] = await Promise.all(["b", "span"].map((part) => button(page, "Show dot in the log").locator(part).boundingBox()));
+  assert.ok(count.x >= name.x + name.width + 4, "a tile's count runs into its name");
 });
 
 const COUNTER = compile("counter", `int switches = open("/dev/fpga_push_switch", O_RDONLY), fnd = open("/dev/fpga_fnd", O_WRONLY);

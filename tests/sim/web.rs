@@ -9,8 +9,8 @@ use crate::common::{Finished, achro};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
+use sha1::{Digest, Sha1};
 use tungstenite::client::IntoClientRequest;
-use tungstenite::handshake::derive_accept_key;
 use tungstenite::{Message, WebSocket};
 
 /// Only a failing test waits this long.
@@ -20,7 +20,8 @@ const UPGRADE: &str = "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-We
 struct Server {
     child: Option<Child>,
     host: String,
-    secret: String,
+    /// The part of its address after `#`.
+    key: String,
 }
 
 impl Server {
@@ -34,8 +35,8 @@ impl Server {
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let (port, rest) = line.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.split_once('/')).expect(&line);
-        let secret = rest.trim_start_matches('#').trim_end().to_owned();
-        Self { child: Some(child), host: format!("127.0.0.1:{port}"), secret }
+        let key = rest.trim_start_matches('#').trim_end().to_owned();
+        Self { child: Some(child), host: format!("127.0.0.1:{port}"), key }
     }
 
     fn connect(&self) -> TcpStream {
@@ -53,11 +54,27 @@ impl Server {
     }
 
     fn get(&self, path: &str, host: &str, headers: &str) -> String {
-        self.ask(&format!("GET {path} HTTP/1.1\r\nHost: {host}\r\n{headers}\r\n"))
+        self.ask(&format!("GET {} HTTP/1.1\r\nHost: {host}\r\n{headers}\r\n", self.with_proof(path)))
+    }
+
+    fn body(&self, path: &str) -> String {
+        let mut stream = self.connect();
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        std::io::read_to_string(stream).unwrap().split_once("\r\n\r\n").unwrap().1.to_owned()
+    }
+
+    /// What a page with `key` in its address would send.
+    fn proof(&self, key: &str) -> String {
+        let answer = self.body("/challenge?nonce=00");
+        format!("{:x}", Sha1::digest(format!("page {} {key}", answer.split(' ').next().unwrap())))[..32].to_owned()
+    }
+
+    fn with_proof(&self, path: &str) -> String {
+        format!("{path}?proof={}", self.proof(&self.key))
     }
 
     fn try_tab(&self) -> Option<Tab> {
-        let mut request = format!("ws://{}/socket", self.host).into_client_request().unwrap();
+        let mut request = format!("ws://{}{}", self.host, self.with_proof("/socket")).into_client_request().unwrap();
         request.headers_mut().insert("Origin", format!("http://{}", self.host).parse().unwrap());
         tungstenite::client(request, self.connect()).ok().map(|(socket, _)| Tab(socket))
     }
@@ -132,13 +149,13 @@ fn status(head: &str) -> &str {
 #[test]
 fn the_page_is_served_under_a_strict_policy() {
     let server = Server::start("achro-em", &["snake"]);
-    let head = server.get("/?any", &server.host, "");
+    let head = server.get("/", &server.host, "");
     assert_eq!(status(&head), "200");
     assert!(head.contains("Content-Security-Policy: default-src 'none'; script-src 'self';"), "{head}");
     assert!(head.contains("frame-ancestors 'none'") && !head.contains("unsafe"), "{head}");
     assert!(server.get("/main.js", "LOCALHOST:9000", "").contains("text/javascript"));
     assert!(server.get("/screenshot.png", &server.host, "").contains("image/png"));
-    for path in ["/missing", "/../mod.rs", "//main.js"] {
+    for path in ["/missing", "/../mod.rs", "//main.js", "/devices/../main.js"] {
         assert_eq!(status(&server.get(path, &server.host, "")), "404", "{path}");
     }
 }
@@ -321,28 +338,40 @@ fn a_command_that_fails_ends_at_once() {
 }
 
 #[test]
-fn a_command_needs_the_secret_and_the_pages_origin() {
+fn nothing_of_a_run_is_shown_or_done_without_the_key_of_its_port() {
+    let other = Server::start("achro-em", &["snake"]);
+    for arguments in [&["mines"][..], &["selftest"], &["exec", "--", "sleep", "600"]] {
+        let mut server = Server::start("gec6818", arguments);
+        let headers = format!("Host: localhost\r\nOrigin: http://localhost\r\n{UPGRADE}");
+        for proof in [String::new(), server.key.clone(), server.proof(&other.key), other.proof(&server.key)] {
+            for request in ["GET /socket", "GET /screenshot.png", "GET /script.txt", "POST /again", "POST /picture/x"] {
+                let head = server.ask(&format!("{request}?proof={proof} HTTP/1.1\r\n{headers}\r\n"));
+                assert_eq!(status(&head), "403", "{request} {proof}");
+            }
+        }
+        server.tab().next("panel");
+        server.interrupt();
+    }
+}
+
+#[test]
+fn a_command_needs_the_pages_origin_and_a_picture_that_fits() {
     let mut server = Server::start("gec6818", &["exec", "--", "sleep", "600"]);
     let mut tab = server.tab();
-    let challenge = tab.next("hello")["challenge"].as_str().unwrap().to_owned();
-    let proof = derive_accept_key(format!("{}{challenge}", server.secret).as_bytes());
     let own = format!("http://{}", server.host);
-    let post = |path: &str, origin: &str, proof: &str, length: usize| {
-        let headers = format!("Origin: {origin}\r\nAchro-Proof: {proof}\r\nContent-Length: {length}");
-        status(&server.ask(&format!("POST {path} HTTP/1.1\r\nHost: {}\r\n{headers}\r\n\r\n", server.host))).to_owned()
+    let post = |path: &str, origin: &str, length: usize| {
+        let headers = format!("Host: {}\r\nOrigin: {origin}\r\nContent-Length: {length}", server.host);
+        status(&server.ask(&format!("POST {} HTTP/1.1\r\n{headers}\r\n\r\n", server.with_proof(path)))).to_owned()
     };
     for path in ["/again", "/picture/camera"] {
-        for (origin, proof) in [(&*own, ""), (&own, &server.secret), ("", &proof), ("http://kit.example", &proof)] {
-            assert_eq!(post(path, origin, proof, 0), "403", "{path} {origin} {proof}");
-        }
+        assert_eq!([post(path, "", 0), post(path, "http://kit.example", 0)], ["403", "403"], "{path}");
     }
-    assert_eq!(post("/picture/led", &own, &proof, 0), "404");
-    assert_eq!(post("/picture/camera", &own, &proof, (8 << 20) + 1), "413");
-    assert_eq!(post("/picture/camera", &own, &proof, 0), "422");
+    assert_eq!(post("/picture/led", &own, 0), "404");
+    assert_eq!(post("/picture/camera", &own, (8 << 20) + 1), "413");
+    assert_eq!(post("/picture/camera", &own, 0), "422");
 
-    assert_eq!(post("/again", &own, &proof, 0), "200");
+    assert_eq!(post("/again", &own, 0), "200");
     tab.until(|news| news["phase"] == "replaced");
-    assert_eq!(post("/again", &own, &proof, 0), "403", "a proof lasts one run");
     server.interrupt().ok();
 }
 
@@ -373,10 +402,7 @@ fn the_saved_script_of_a_game_replays_with_its_expectations() {
     let mut tab = server.tab();
     tab.send(json!({"hold": "1"})).send(json!({"release": "1"}));
     tab.until(|news| news["readings"]["buzzer"]["value"] == "01");
-    let mut stream = server.connect();
-    write!(stream, "GET /script.txt HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
-    let answer = std::io::read_to_string(stream).unwrap();
-    let script = answer.split_once("\r\n\r\n").unwrap().1;
+    let script = server.body(&server.with_proof("/script.txt"));
     assert!(script.contains("hold 1\n") && script.contains("expect dot ") && script.contains("buzzer 01"), "{script}");
 
     let folder = tempfile::tempdir().unwrap();

@@ -15,11 +15,14 @@ pub fn run_on_request(kit: MockKit, new_kit: impl Fn() -> Result<MockKit>, optio
         return run(kit, options, job);
     }
     // A process can take its signals and its keyboard only once, so they belong to the site and not to a run.
-    let site = Site::make_lasting()?;
+    let site = Site::make_lasting();
     let (for_signals, for_keys) = (site.clone(), site.clone());
     let _guard = Guard::install(kit.backend().clean_up(false), || (), move || for_signals.interrupt())?;
     keyboard::listen(move |key| for_keys.type_key(key));
 
+    if job.build.is_some() {
+        site.show_build(&kit, options)?;
+    }
     let mut result = run(kit, options, job);
     loop {
         if let Err(failure) = &result
@@ -27,7 +30,7 @@ pub fn run_on_request(kit: MockKit, new_kit: impl Fn() -> Result<MockKit>, optio
         {
             tell(failure);
         }
-        if !site.await_next_run(result.is_err()) {
+        if !site.await_next_run(result.is_err(), options) {
             return result.map_err(|failure| Failure::silent(failure.status));
         }
         result = new_kit().and_then(|kit| run(kit, options, job));

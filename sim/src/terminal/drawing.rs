@@ -36,7 +36,8 @@ fn text_box(reading: &Reading, columns: usize) -> Vec<String> {
 fn buttons(reading: &Reading, names: &[String], labels: &[String]) -> Vec<String> {
     let button = |(index, (name, is_held)): (usize, (&String, bool))| {
         let text = match name.parse::<usize>() {
-            Ok(number) => format!("[{name} {:6}]", labels.get(number).map_or("", String::as_str)),
+            // Assignments count the switches from 1.
+            Ok(number) => format!("[{name} {:6}]", labels.get(number).cloned().unwrap_or(format!("sw{}", number + 1))),
             Err(_) => format!("{name} '{}' ", keys::shortcut(name, index).unwrap_or(' ')),
         };
         if is_held { styled(HELD, &text) } else { text }

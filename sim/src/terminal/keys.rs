@@ -8,7 +8,9 @@ use crate::action::Action;
 use crate::harness::Typing;
 
 /// These stand for a kit's named buttons, in their order. A numbered button has its digit.
-const SHORTCUTS: [char; 4] = ['[', ']', '=', '-'];
+const SHORTCUTS: [char; 5] = ['[', ']', '=', '-', '\\'];
+/// For the RESET button, which is a device of its own.
+const RESET: char = '`';
 /// Before a button's key: holds it down, or lets it go.
 pub const LATCH: char = '+';
 /// Before a digit: flips that lever.
@@ -16,7 +18,11 @@ pub const FLIP: char = '*';
 
 /// The key for a button, given its name and its place on its device.
 pub fn shortcut(name: &str, index: usize) -> Option<char> {
-    name.parse().ok().filter(char::is_ascii_digit).or(SHORTCUTS.get(index).copied())
+    match name.parse() {
+        Ok(digit @ '0'..='9') => Some(digit),
+        _ if name == "reset" => Some(RESET),
+        _ => SHORTCUTS.get(index).copied(),
+    }
 }
 
 pub struct Keys {
@@ -107,6 +113,7 @@ mod tests {
     fn keys_press_latch_and_flip() {
         let typed = |text| lines(&mut Keys::default(), text);
         assert_eq!(typed("3="), ["hold 3", "release 3", "hold vol+", "release vol+"]);
+        assert_eq!(typed("\\`"), ["hold home", "release home", "hold reset", "release reset"]);
         assert_eq!(typed("+2+3+2"), ["hold 2", "hold 3", "release 2"]);
         assert_eq!(typed("*1*8*1"), ["set dip 0xfe", "set dip 0x7e", "set dip 0x7f"]);
         assert_eq!(typed("9+a*9"), ["key 9", "type +", "key a", "type \"*\"", "key 9"]);

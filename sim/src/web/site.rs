@@ -2,65 +2,73 @@
 
 use std::io::{IsTerminal, Write, stderr, stdout};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use achro_devices::mock::MockKit;
 use achro_support::failure::{Failure, Result};
 use achro_support::keyboard::Key;
 
-use super::stage::{Phase, Shared};
-use super::{secret, server, transcript};
+use super::server::Server;
+use super::stage::ShownRun;
+use super::transcript;
 use crate::action::Action;
 use crate::live::Request;
+use crate::options::Options;
 
 const IDLE_PERIOD: Duration = Duration::from_millis(50);
-/// A page that is being loaded again is away for less than this.
-const RELOAD_TIME: Duration = Duration::from_secs(5);
+/// A page that is being loaded is away for less than this.
+const LOADING_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Site {
-    /// Only `exec` has one, since only there can the page do more than work the kit.
-    pub(super) secret: Option<String>,
-    run: Mutex<Option<Arc<Shared>>>,
+    /// It starts with the first run that is shown.
+    server: OnceLock<Arc<Server>>,
     is_interrupted: AtomicBool,
-    has_run_again: AtomicBool,
+    /// Whether a page is on its way. A short run can be over before it has connected.
+    expects_page: AtomicBool,
 }
 
 /// It takes the signals and the keyboard, so a process can have only one.
 static LASTING: OnceLock<Arc<Site>> = OnceLock::new();
 
 impl Site {
-    /// From now on every run of this process shows at this site. The server starts with the first.
-    pub fn make_lasting() -> Result<Arc<Self>> {
+    /// From now on every run of this process shows at this site.
+    pub fn make_lasting() -> Arc<Self> {
         transcript::start();
-        let secret = Some(secret::load().map_err(no_randomness)?);
-        Ok(LASTING.get_or_init(|| Arc::new(Self { secret, ..Self::default() })).clone())
+        LASTING.get_or_init(Arc::default).clone()
     }
 
     pub fn lasting() -> Option<Arc<Self>> {
         LASTING.get().cloned()
     }
 
-    pub(super) fn run(&self) -> Option<Arc<Shared>> {
-        self.run.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    fn run(&self) -> Option<Arc<ShownRun>> {
+        self.server.get().map(|server| server.run())
     }
 
-    /// Shows this run from now on. The first one starts the server, on `port` or else on the usual or a free one.
-    pub(super) fn show(self: &Arc<Self>, shared: &Arc<Shared>, port: Option<u16>) -> Result<()> {
-        let listener = self.run().is_none().then(|| server::bind(port)).transpose()?;
-        let previous = self.run.lock().unwrap_or_else(PoisonError::into_inner).replace(shared.clone());
-        if let Some(previous) = previous {
-            previous.stage().set_phase(Phase::Replaced);
+    /// Shows the idle kit while the first build runs, so that the page can give its errors.
+    pub fn show_build(&self, kit: &MockKit, options: &Options) -> Result<()> {
+        let run = Arc::new(ShownRun::new(kit, options, true, crossbeam_channel::unbounded().0));
+        run.stage().restart();
+        self.show(&run, options.web.flatten())
+    }
+
+    /// Shows this run from now on. The first one starts the server, and prints its address.
+    pub(super) fn show(&self, run: &Arc<ShownRun>, port: Option<u16>) -> Result<()> {
+        if let Some(server) = self.server.get() {
+            self.expects_page.fetch_or(server.run().stage().count_tabs() > 0, Ordering::SeqCst);
+            server.replace_run(run.clone());
+        } else {
+            let server = Server::start(port, run.clone())?;
+            let address = self.server.get_or_init(|| server).address();
+            // Not through `say`, which would put the key into the page's console.
+            writeln!(stdout(), "{address}").and_then(|()| stdout().flush()).map_err(Failure::output)?;
+            tell_terminal("Open that whole address in a browser to see the kit. Ctrl-C ends the run.");
         }
         if self.is_interrupted() {
             self.send(Request::Quit);
         }
-        let Some((listener, address)) = listener else { return Ok(()) };
-        server::start(listener, self.clone());
-        // Not through `say`, which would show the secret to every tab.
-        let fragment = self.secret.as_ref().map(|secret| format!("#{secret}")).unwrap_or_default();
-        writeln!(stdout(), "http://{address}/{fragment}").and_then(|()| stdout().flush()).map_err(Failure::output)?;
-        tell_terminal("Open that address in a browser to see the kit. Ctrl-C ends the run.");
         Ok(())
     }
 
@@ -85,39 +93,38 @@ impl Site {
     }
 
     /// Keeps a run that is over on show while somebody may be there. True if the page asks for another.
-    pub fn await_next_run(&self, has_failed: bool) -> bool {
+    pub fn await_next_run(&self, has_failed: bool, options: &Options) -> bool {
         let Some(run) = self.run() else { return false };
-        let wants_another = || run.stage().wants_another_run;
-        let has_tabs = || run.stage().count_tabs() > 0;
-        // A short run can be over before the page that asked for it has connected again.
-        let has_page = has_tabs() || self.has_run_again.load(Ordering::SeqCst);
+        let is_decided = || run.stage().wants_another_run || self.is_interrupted();
+        let is_watched = || stderr().is_terminal() || run.stage().count_tabs() > 0;
+        // Whoever has given --web gets the time to open the page of a build that has failed.
+        let expects_page = self.expects_page.load(Ordering::SeqCst) || (options.web.is_some() && !run.has_started());
         // Without a terminal or a page, `exec` must give its status and go.
-        let is_attended = !run.stage().was_stopped && (stderr().is_terminal() || has_page);
-        if is_attended && !wants_another() && !self.is_interrupted() {
+        let was_stopped = run.stage().was_stopped;
+        if !was_stopped && (is_watched() || expects_page) && !is_decided() {
             run.stage().finish(has_failed);
-            tell_terminal("The program has ended. The page can run it again, until Ctrl-C.");
-            let mut last_seen = Instant::now();
-            while !wants_another() && !self.is_interrupted() && last_seen.elapsed() < RELOAD_TIME {
+            tell_terminal(match run.has_started() {
+                true => "The program has ended. The page can run it again, until Ctrl-C.",
+                false => "The program has not started. The page can try again, until Ctrl-C.",
+            });
+            let mut last_watched = Instant::now();
+            while !is_decided() && last_watched.elapsed() < LOADING_TIME {
                 std::thread::sleep(IDLE_PERIOD);
                 run.stage().refresh(&run.kit);
-                if stderr().is_terminal() || has_tabs() {
-                    last_seen = Instant::now();
+                if is_watched() {
+                    last_watched = Instant::now();
                 }
             }
         }
-        if !wants_another() || self.is_interrupted() {
+        if self.is_interrupted() || !is_decided() {
             run.close(has_failed);
             return false;
         }
-        self.has_run_again.store(true, Ordering::SeqCst);
+        self.expects_page.store(true, Ordering::SeqCst);
         transcript::clear();
         run.stage().restart();
         true
     }
-}
-
-pub(super) fn no_randomness(error: std::io::Error) -> Failure {
-    Failure::runtime(format!("Cannot make the page's secret: {error}. Are /dev and /proc mounted?"))
 }
 
 /// Says what concerns only the person at the terminal, and so stays off the page.

@@ -28,7 +28,6 @@ struct Transcript {
     end: usize,
     /// For each voice, the start of a character whose rest has not come yet.
     partial: [Vec<u8>; 3],
-    card: Value,
 }
 
 /// None until a page may want it.
@@ -58,20 +57,11 @@ pub fn show_failure(message: &str) {
     }
 }
 
-/// Shows a question or a result on the page, in place of the last one.
-pub fn show_card(card: Value) {
-    if let Some(transcript) = &mut *transcript() {
-        transcript.card = card;
-    }
-}
-
-pub fn card() -> Value {
-    transcript().as_ref().map(|transcript| transcript.card.clone()).unwrap_or_default()
-}
-
 pub fn clear() {
     if let Some(transcript) = &mut *transcript() {
-        *transcript = Transcript { start: transcript.end, end: transcript.end, ..Transcript::default() };
+        // A byte is skipped, so that each tab drops the text that it has.
+        let start = transcript.end + 1;
+        *transcript = Transcript { start, end: start, ..Transcript::default() };
     }
 }
 

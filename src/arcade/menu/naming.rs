@@ -23,6 +23,12 @@ impl Naming {
         &self.text
     }
 
+    /// For the text field of a mock kit's page.
+    #[cfg(feature = "sim")]
+    pub fn prompt(&self) -> achro_sim::host::Prompt {
+        achro_sim::host::Prompt { text: self.text.clone(), is_suggestion: self.suggested }
+    }
+
     pub fn name(&self) -> &str {
         self.text.trim()
     }

@@ -1,14 +1,13 @@
-// The console: what the program and achro print, a line to type in, and how the program ended.
+// The console: what the program and achro print, and how the program ended.
 
 /** @import { Hello, Panel, Piece } from "./link.js" */
-import { find, isRunning, make, setText } from "./dom.js";
-import { send } from "./link.js";
+import { find, make, setText } from "./dom.js";
 import { followEnd } from "./pane.js";
 import { word } from "./words.js";
 
 const [MOST_LINES, MOST_CHARACTERS, MOST_PIECES] = [1000, 100_000, 500];
-/** So many characters always fit in one message to the server. */
-const CHARACTERS_A_MESSAGE = 150;
+/** What compilers and linkers say, in the page's languages. */
+const ERROR = /\berror\b|undefined reference|오류|错误/i;
 /* eslint-disable no-control-regex */
 const CLEAR_SCREEN = /\x1b\[[23]J|\x1b\[H\x1b\[J|\x1bc/;
 /** Colours, cursor moves, window titles and the bell. */
@@ -17,18 +16,34 @@ const UNFINISHED_ESCAPE = /\x1b(\[[0-?]{0,32})?$/;
 /* eslint-enable no-control-regex */
 
 const [section, output, form] = [find("#console"), find("#output"), find("#console form")];
-const field = /** @type {HTMLInputElement} */ (find("input", form));
 /** @type {Piece[]} Neighbours differ in their voice. */
 let pieces = [];
 let [unfinished, isProcess] = ["", false];
 /** @type {Panel | undefined} */
 let lastPanel;
 
-const redraw = followEnd(output, () => output.replaceChildren(...pieces.map(({ voice, text }) => make("span", voice, text))));
+const hasFailedToStart = () => document.body.dataset.status === "unstarted";
+const redraw = followEnd(output, draw, { staysPut: hasFailedToStart });
+
+function draw() {
+  output.replaceChildren(...pieces.map(({ voice, text }) => make("span", voice, text)));
+  if (hasFailedToStart()) scrollToFirstError();
+}
+
+/** Later errors often only follow from the first. */
+function scrollToFirstError() {
+  const text = [...output.querySelectorAll(".errors")].find((span) => ERROR.test(span.textContent ?? ""))?.firstChild;
+  if (!text) return void (output.scrollTop = output.scrollHeight);
+  const [place, start] = [new Range(), text.textContent?.search(ERROR) ?? 0];
+  place.setStart(text, start);
+  place.setEnd(text, start + 1);
+  const { top, height } = place.getBoundingClientRect();
+  output.scrollTop += top - output.getBoundingClientRect().top - 3 * height;
+}
 
 /** @param {Hello} hello */
 export function resetConsole(hello) {
-  [pieces, unfinished, isProcess, lastPanel] = [[], "", hello.challenge !== null, undefined];
+  [pieces, unfinished, isProcess, lastPanel] = [[], "", hello.is_process, undefined];
   output.replaceChildren();
   find("#end-input").hidden = !isProcess;
 }
@@ -97,17 +112,15 @@ function showIfUsed() {
   const hasText = pieces.some(({ voice }) => voice === "achro" || !lastPanel?.card);
   section.hidden = !(isProcess || hasText || lastPanel?.typing);
   output.hidden = !(isProcess || hasText);
-  form.hidden = !(isProcess || lastPanel?.typing);
+  form.hidden = !(isProcess || lastPanel?.typing) || hasFailedToStart();
 }
 
 /** @param {Panel} panel */
 export function showConsole(panel) {
+  const isNewBuild = !panel.has_started && panel.phase !== lastPanel?.phase;
   lastPanel = panel;
   showIfUsed();
-  const isOver = !["running", "paused"].includes(panel.phase);
-  field.placeholder = isOver ? "" : word(panel.typing ? "console.waiting" : "console.type");
-  form.classList.toggle("waiting", panel.typing && !isOver);
-  form.querySelectorAll("input, button").forEach((part) => part.toggleAttribute("disabled", isOver));
+  if (isNewBuild) redraw({ interrupts: true });
   setText(find("#ending"), describeEnding(panel));
   find("#ending").classList.toggle("failed", Boolean(panel.ending?.failed));
 }
@@ -120,13 +133,3 @@ export function describeEnding({ ending }) {
   if (ending?.signal) return word("ending.signal", ending.signal);
   return typeof ending?.status === "number" ? word("ending.status", ending.status) : "";
 }
-
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  if (!isRunning()) return;
-  const characters = [...field.value];
-  while (characters.length > 0) send({ text: characters.splice(0, CHARACTERS_A_MESSAGE).join("") });
-  field.value = "";
-  send({ key: "enter" });
-});
-find("#end-input").onclick = () => send({ key: "eof" });

@@ -4,6 +4,7 @@
 /** @import { Panel } from "./link.js" */
 import { find, isPressed, isRunning, setPressed, toggle } from "./dom.js";
 import { send } from "./link.js";
+import { focusPrompt } from "./text-field.js";
 
 const typing = find("#typing");
 /** @type {Part[]} */
@@ -13,6 +14,7 @@ let wantsText = false;
 
 /** @param {Part[]} all */
 export function setParts(all) {
+  letGo();
   parts = all;
   wantsText = false;
   setPressed(typing, false);
@@ -47,15 +49,24 @@ find("#latch").onclick = () => toggle(find("#latch"));
 
 addEventListener("keydown", (event) => {
   const focused = document.activeElement;
-  if (focused?.matches("input")) return void (event.key === "Escape" && !event.isComposing && blur());
-  const isForButton = ["Enter", " "].includes(event.key) && focused?.matches("button:not(.pad *)");
+  if (focused?.matches("input, select")) return void (event.key === "Escape" && !event.isComposing && blur());
+  const character = [...event.key].length === 1 ? event.key : undefined;
+  const isTyping = isPressed(typing);
+  const isForButton = (event.key === "Enter" || (event.key === " " && !isTyping)) && focused?.matches("button:not(.pad *)");
   const isForScrolling = event.key.startsWith("Arrow") && focused?.matches(".lines:focus-visible");
   if (event.ctrlKey || event.metaKey || event.altKey || isForButton || isForScrolling || !isRunning()) return;
-  if (parts.some((part) => part.keyDown?.(event, isPressed(typing)))) return event.preventDefault();
-  const key = isPressed(typing) && [...event.key].length === 1 ? event.key : keyName(event);
+  if (isTyping && (character || event.key === "Backspace")) {
+    // The Enter that ends the text must not press the button that had the focus.
+    blur();
+    if (focusPrompt()) return;
+  }
+  if (parts.some((part) => part.keyDown?.(event, isTyping, wantsText ? undefined : character))) return event.preventDefault();
+  const key = isTyping && character ? character : keyName(event);
   if (!key) return;
   event.preventDefault();
-  if (!event.repeat || !["Enter", "Escape", " "].includes(key)) send({ key });
+  // A key that is held down must not answer the next question too.
+  const mayRepeat = find("#card").hidden && !["Enter", "Escape", " "].includes(key);
+  if (mayRepeat || !event.repeat) send({ key });
 });
 addEventListener("keyup", (event) => {
   // While Command is down, macOS reports no other key's release.

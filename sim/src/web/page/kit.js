@@ -26,7 +26,7 @@ const BY_NAME = new Map(Object.entries({ buzzer, motor, sound: speaker }));
 const BY_FORM = new Map(Object.entries({ buttons, card, digits, dots, lamps, levers, number, picture, port, text }));
 
 /** The readings that have a place on each board. Any other is a module beside the kit. */
-const IO_BOARD = ["dot", "lcd", "fnd", "led", "dip", "buzzer", "motor", "switches"];
+const IO_BOARD = ["dot", "lcd", "fnd", "led", "dip", "buzzer", "motor", "switches", "reset"];
 const SCREEN_BOARD = ["keys", "led", "buzzer"];
 
 /**
@@ -34,13 +34,15 @@ const SCREEN_BOARD = ["keys", "led", "buzzer"];
  * @property {(panel: Panel) => void} show
  * @property {(bytes: ArrayBuffer) => void} paint
  * @property {Part[]} parts
+ * @property {ReturnType<typeof screen> | null} display
  */
 
 /**
  * @param {Hello} hello
+ * @param {Kit} [before] The same kit in another language. Its screen is kept, since only changes are sent.
  * @returns {Kit}
  */
-export function buildKit(hello) {
+export function buildKit(hello, before) {
   const parts = new Map(hello.readings.map((it) => [it.name, (BY_NAME.get(it.name) ?? BY_FORM.get(it.form) ?? value)(it, hello)]));
   const unplaced = new Map(parts);
   /** @type {(names: string[]) => HTMLElement[]} */
@@ -51,7 +53,7 @@ export function buildKit(hello) {
     return element ?? [];
   });
 
-  const display = hello.screen && screen(hello.screen, hello.touch);
+  const display = before?.display ?? (hello.screen && screen(hello.screen, hello.touch));
   const io = parts.has("dot") && ioBoard(display ? "" : hello.title, take(IO_BOARD));
   const computer = display && screenBoard(hello.title, display.element, take(SCREEN_BOARD));
   const boards = find("#boards");
@@ -79,6 +81,7 @@ export function buildKit(hello) {
         if (reading) part.show(reading, panel);
       }
     },
+    display,
     paint: (bytes) => display?.paint(bytes),
     parts: display ? [...parts.values(), display] : [...parts.values()],
   };

@@ -1,5 +1,7 @@
 // The WebSocket to the program, and the messages that travel on it.
 
+import { signIn, withProof } from "./access.js";
+
 /**
  * @typedef {object} Hello
  * @property {"hello"} type
@@ -7,7 +9,7 @@
  * @property {string} kit Its name after --mock.
  * @property {string} title
  * @property {string} language
- * @property {string | null} challenge Under exec, what the page hashes with the secret.
+ * @property {boolean} is_process Whether it is a program under exec.
  * @property {Description[]} readings
  * @property {boolean} touch
  * @property {[number, number] | null} screen Its width and height, on a kit that has one.
@@ -32,7 +34,12 @@
  * @property {string[]} latched The buttons that are latched down.
  * @property {boolean} typing Whether the program waits for text.
  * @property {{ failed: boolean, status: number | null, signal: string | null } | null} ending
+ * @property {boolean} has_started False from the start of a build until the program runs.
  * @property {Card | null} card
+ * @property {string | null} language The player's, which takes the place of the one in the hello.
+ * @property {Prompt | null} prompt
+ *
+ * @typedef {{ text: string, is_suggestion: boolean }} Prompt The name that the player is editing.
  *
  * @typedef {object} Card A dialog's question or result.
  * @property {Phrase} phrase
@@ -56,7 +63,7 @@
  *   | { type: "console", pieces: Piece[], skipped: boolean }} News
  *
  * @typedef {[number, number]} Point
- * @typedef {"seen" | "up" | { hold: string } | { release: string } | { latch: string }
+ * @typedef {"seen" | "up" | { hold: string } | { hold_or_type: [string, string] } | { release: string } | { latch: string }
  *   | { lever: [string, number, boolean] } | { set: [string, string] } | { down: Point }
  *   | { move: Point } | { long_press: Point } | { key: string } | { text: string } | { pause: boolean }
  *   | { listen: boolean } | { send: [string, number[]] }} Input
@@ -76,16 +83,20 @@ export function send(input) {
 /**
  * Connects, and keeps trying whenever the link is down, so that the page picks up the next run on this port.
  * @param {(news: News) => void} onNews
- * @param {() => boolean} onLoss Tells whether the next run is there already.
+ * @param {(why: "lost" | "locked") => boolean} onLoss Tells whether the next run is there already.
  */
-export function connect(onNews, onLoss) {
-  socket = new WebSocket(`ws://${location.host}/socket`);
+export async function connect(onNews, onLoss) {
+  /** @param {"lost" | "locked"} why */
+  const retry = (why) => setTimeout(connect, onLoss(why) ? 0 : RETRY_MS, onNews, onLoss);
+  const access = await signIn();
+  if (access !== "open") return void retry(access);
+  socket = new WebSocket(`ws://${location.host}/${withProof("socket")}`);
   socket.binaryType = "arraybuffer";
   socket.onmessage = ({ data }) => {
     onNews(typeof data === "string" ? JSON.parse(data) : { type: new Uint32Array(data, 0, 1)[0] === SOUND_TAG ? "sound" : "regions", bytes: data });
     send("seen");
   };
-  socket.onclose = () => setTimeout(connect, onLoss() ? 0 : RETRY_MS, onNews, onLoss);
+  socket.onclose = () => retry("lost");
 }
 
 // A page that the browser keeps for its Back button must not go on holding switches.

@@ -1,6 +1,7 @@
 // The traffic log, the totals that also filter it, and the contract faults.
 
 /** @import { Call, Fault, Line, Totals, Traffic } from "./link.js" */
+import { withProof } from "./access.js";
 import { download, find, isPressed, label, make, setPressed, setText, toggle } from "./dom.js";
 import { followEnd } from "./pane.js";
 import { isStored, store } from "./stored.js";
@@ -19,7 +20,7 @@ let shownFaults = "";
 
 const redraw = followEnd(list, drawWaiting, { pointingIsReading: true });
 find("#clear").onclick = clearLines;
-find("#save").onclick = () => download("script.txt", "run.script");
+find("#save").onclick = () => download(withProof("script.txt"), "run.script");
 
 function clearLines() {
   rows.clear();
@@ -60,8 +61,9 @@ function drawLine({ id, ms, device, call, latest, earlier, count }) {
   if (call && !filters.has(device)) addFilter(device);
   const text = drawCall(latest);
   if (count > 1) text.append(make("span", "count", `×${count}`));
-  const name = call ? device : word("log.input");
-  row.replaceChildren(make("span", "time", inSeconds(ms)), make("span", "device", name), make("span", "call", call), text);
+  const name = make("span", "device", call ? device : word("log.input"));
+  if (!call) name.dataset.word = "log.input";
+  row.replaceChildren(make("span", "time", inSeconds(ms)), name, make("span", "call", call), text);
   if (earlier.length > 0) {
     const calls = [...earlier, latest].flatMap((it) => [make("span", "time", inSeconds(it.ms)), drawCall(it)]);
     row.append(make("div", "earlier", ...calls));

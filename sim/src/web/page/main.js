@@ -2,8 +2,8 @@
 
 /** @import { Kit } from "./kit.js" */
 /** @import { Hello, News, Panel } from "./link.js" */
+import { command, withProof } from "./access.js";
 import { showCard } from "./card.js";
-import { command, setChallenge } from "./commands.js";
 import { describeEnding, print, resetConsole, showConsole } from "./console.js";
 import { download, find, isRunning, setText } from "./dom.js";
 import { setParts, showTyping } from "./keyboard.js";
@@ -11,11 +11,14 @@ import { buildKit } from "./kit.js";
 import { connect, send } from "./link.js";
 import { addLines, resetLog, showTotals } from "./log.js";
 import { announceListening, play } from "./sound.js";
+import { showField } from "./text-field.js";
 import { setLanguage, word, wordOr } from "./words.js";
 
 const [again, pause, screenshot] = [find("#again"), find("#pause"), find("#screenshot")];
 /** @type {Kit | undefined} */
 let kit;
+/** @type {Hello | undefined} */
+let lastHello;
 /** @type {Panel | undefined} */
 let lastPanel;
 
@@ -26,15 +29,16 @@ function notify(message) {
 }
 
 /**
- * @param {Panel["phase"] | "lost"} phase
+ * @param {Panel["phase"] | "lost" | "locked"} phase
  * @param {Panel} [panel]
  */
 function showPhase(phase, panel) {
   if (phase === "replaced" || document.body.dataset.phase === phase) return;
-  const status = phase === "finished" && panel?.ending?.failed ? "failed" : phase;
+  const isOver = ["finished", "ended", "failed"].includes(phase);
+  const outcome = phase === "finished" && panel?.ending?.failed ? "failed" : phase;
+  const status = isOver && !panel?.has_started ? "unstarted" : outcome;
   Object.assign(document.body.dataset, { phase, status });
   setText(find("#status"), word(`status.${status}`));
-  const isOver = ["finished", "ended", "failed"].includes(phase);
   const ending = panel && isOver ? describeEnding(panel) : "";
   // A dialog's result is on its card, and not on the kit.
   notify(isOver && panel?.card ? "" : ending || wordOr(`notice.${status}`, ""));
@@ -46,18 +50,22 @@ function showPhase(phase, panel) {
 }
 
 /** @param {Hello} hello */
-function begin(hello) {
+function drawKit(hello) {
   setLanguage(hello.language);
-  kit = buildKit(hello);
+  kit = buildKit(hello, hello === lastHello ? kit : undefined);
   setParts(kit.parts);
-  lastPanel = undefined;
+  delete document.body.dataset.phase;
+}
+
+/** @param {Hello} hello */
+function begin(hello) {
+  drawKit(hello);
+  [lastHello, lastPanel] = [hello, undefined];
   document.title = `${hello.title} · achro`;
   setText(find("#title"), hello.title);
   setText(find("#command"), hello.command);
-  screenshot.onclick = () => download("screenshot.png", `${hello.kit}.png`);
-  again.hidden = hello.challenge === null;
-  delete document.body.dataset.phase;
-  setChallenge(hello.challenge);
+  screenshot.onclick = () => download(withProof("screenshot.png"), `${hello.kit}.png`);
+  again.hidden = !hello.is_process;
   resetConsole(hello);
   resetLog();
   announceListening();
@@ -66,11 +74,16 @@ function begin(hello) {
 /** @param {Panel} panel */
 function show(panel) {
   lastPanel = panel;
+  if (lastHello && panel.language && panel.language !== lastHello.language) {
+    lastHello.language = panel.language;
+    drawKit(lastHello);
+  }
   showPhase(panel.phase, panel);
+  kit?.show(panel);
   showCard(panel);
   showConsole(panel);
+  showField(panel);
   showTyping(panel);
-  kit?.show(panel);
 }
 
 /** @param {News} news */
@@ -88,15 +101,16 @@ function onNews(news) {
   }
 }
 
-function onLoss() {
+/** @param {"lost" | "locked"} why */
+function onLoss(why) {
   const phase = lastPanel?.phase;
-  if (phase === "ended" || phase === "failed") return false;
+  if (why === "lost" && (phase === "ended" || phase === "failed")) return false;
   if (lastPanel) {
     lastPanel = { ...lastPanel, phase: "paused" };
     kit?.show(lastPanel);
     showCard(lastPanel);
   }
-  if (phase !== "replaced") showPhase("lost");
+  if (phase !== "replaced") showPhase(why);
   return phase === "replaced";
 }
 
@@ -105,5 +119,5 @@ again.onclick = async () => {
   const refusal = await command("again");
   if (refusal) print([{ voice: "achro", text: `${refusal}\n` }], false);
 };
-setLanguage("en");
+setLanguage(navigator.language.slice(0, 2));
 connect(onNews, onLoss);

@@ -9,21 +9,21 @@ const NEAR = 24;
  * Returns what to call when there is something new. `draw` then runs at once, or when the person has stopped reading.
  * @param {HTMLElement} pane Its parent has the button that offers the new lines.
  * @param {() => void} draw
- * @param {{ pointingIsReading?: boolean }} options
+ * @param {{ pointingIsReading?: boolean, staysPut?: () => boolean }} options While it stays put, `draw` scrolls it.
  */
-export function followEnd(pane, draw, { pointingIsReading = false } = {}) {
+export function followEnd(pane, draw, { pointingIsReading = false, staysPut = () => false } = {}) {
   const offer = find(".more", pane.parentElement ?? pane);
   let [isScrolledUp, isPointedAt, hasNews, lastTop] = [false, false, false, 0];
 
   const isSelected = () => getSelection()?.isCollapsed === false && pane.contains(getSelection()?.anchorNode ?? null);
   const update = () => {
     const isFull = pane.scrollHeight > pane.clientHeight;
-    const isRead = isSelected() || (isFull && (isScrolledUp || isPointedAt));
+    const isRead = isSelected() || (isFull && !staysPut() && (isScrolledUp || isPointedAt));
     offer.hidden = !(isRead && hasNews);
     if (isRead) return;
     if (hasNews) draw();
     hasNews = false;
-    pane.scrollTop = pane.scrollHeight;
+    if (!staysPut()) pane.scrollTop = pane.scrollHeight;
     [isScrolledUp, lastTop] = [false, pane.scrollTop];
   };
 
@@ -39,16 +39,18 @@ export function followEnd(pane, draw, { pointingIsReading = false } = {}) {
     isPointedAt = false;
     update();
   };
-  offer.onclick = () => {
+  const stopReading = () => {
     isScrolledUp = isPointedAt = false;
-    getSelection()?.removeAllRanges();
+    if (isSelected()) getSelection()?.removeAllRanges();
     update();
   };
+  offer.onclick = stopReading;
   document.addEventListener("selectionchange", () => hasNews && update());
   new ResizeObserver(update).observe(pane);
 
-  return () => {
+  return ({ interrupts = false } = {}) => {
     hasNews = true;
-    update();
+    if (interrupts) stopReading();
+    else update();
   };
 }

@@ -14,8 +14,8 @@ const ARCADE_KEYS = [
 ];
 /** Other programs may want the letters for themselves. */
 const OTHER_KEYS = ARCADE_KEYS.map((keys) => keys.filter((key) => key.startsWith("Arrow")));
-/** For the kit's named keys, in their order, as in the terminal. */
-const SHORTCUTS = ["[", "]", "=", "-"];
+/** @type {Record<string, string[] | undefined>} For each device's named keys, in their order, as in the terminal. */
+const SHORTCUTS = { keys: ["[", "]", "=", "-", "\\"], reset: ["`"] };
 /** @type {Record<string, string | undefined>} */
 const KEY_SIGNS = { ArrowUp: "↑", ArrowLeft: "←", ArrowDown: "↓", ArrowRight: "→", Enter: "↵" };
 
@@ -30,7 +30,7 @@ const KEY_SIGNS = { ArrowUp: "↑", ArrowLeft: "←", ArrowDown: "↓", ArrowRig
 /** @type {import("./part.js").Draw} */
 export function buttons({ name: device, names = [] }, { labels }) {
   const all = names.map((name, index) => {
-    if (!/^\d$/.test(name)) return namedKey(name, device === "keys" ? SHORTCUTS.slice(index, index + 1) : []);
+    if (!/^\d$/.test(name)) return namedKey(name, SHORTCUTS[device]?.slice(index, index + 1) ?? []);
     return numberedSwitch(name, (labels ? ARCADE_KEYS : OTHER_KEYS)[Number(name)] ?? [], labels?.[Number(name)]);
   });
   all.forEach(followPointers);
@@ -40,7 +40,7 @@ export function buttons({ name: device, names = [] }, { labels }) {
   /** @type {(event: KeyboardEvent, isTyping: boolean) => Button | undefined} */
   const buttonOf = (event, isTyping) => {
     const key = keyName(event)?.toLowerCase();
-    const focused = key === "enter" || key === " " ? all.find((it) => it.element === event.target) : undefined;
+    const focused = key === "enter" || (key === " " && !isTyping) ? all.find((it) => it.element === event.target) : undefined;
     if (focused || isTyping || element.hidden) return focused;
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
     return all.find((it) => it.keys.some((known) => known.toLowerCase() === key)) ?? all.find((it) => it.name === digit);
@@ -54,9 +54,11 @@ export function buttons({ name: device, names = [] }, { labels }) {
         it.element.classList.toggle("latched", latched.includes(it.name));
       });
     },
-    keyDown(event, isTyping) {
+    keyDown(event, isTyping, text) {
       const it = buttonOf(event, isTyping);
-      if (it && !event.repeat) press(it, event.code, event.shiftKey);
+      // A capital may be the start of a name.
+      const latches = event.shiftKey && !event.code.startsWith("Key");
+      if (it && !event.repeat) press(it, event.code, latches, labels ? text : undefined);
       return Boolean(it);
     },
     keyUp: (event) => all.forEach((it) => grip(it, event.code, false)),
@@ -64,22 +66,24 @@ export function buttons({ name: device, names = [] }, { labels }) {
   };
 }
 
-/** @type {(it: Button, holder: string | number, holds: boolean) => void} */
-function grip({ name, holders }, holder, holds) {
+/** @type {(it: Button, holder: string | number, holds: boolean, text?: string) => void} */
+function grip({ name, holders }, holder, holds, text) {
   const wasDown = holders.size > 0;
   if (holds) holders.add(holder);
   else holders.delete(holder);
-  if (wasDown !== holders.size > 0) send(wasDown ? { release: name } : { hold: name });
+  if (wasDown === holders.size > 0) return;
+  if (wasDown) send({ release: name });
+  else send(text ? { hold_or_type: [name, text] } : { hold: name });
 }
 
 /**
  * The server keeps the latches, so that every tab sees them. It also ends one when its button is pressed again.
- * @type {(it: Button, holder: string | number, latches: boolean) => void}
+ * @type {(it: Button, holder: string | number, latches: boolean, text?: string) => void}
  */
-function press(it, holder, latches) {
+function press(it, holder, latches, text) {
   if (!isRunning()) return;
   if (latches || isPressed(find("#latch"))) send({ latch: it.name });
-  else grip(it, holder, true);
+  else grip(it, holder, true, text);
 }
 
 /** @param {Button} it */
@@ -103,6 +107,10 @@ function followPointers(it) {
 function numberedSwitch(name, keys, purpose) {
   const caption = purpose ? wordOr(`purpose.${purpose}`, purpose) : "";
   const element = label(draw(name, caption, keys[0]), caption ? `${word("switch", name)}: ${caption}` : word("switch", name));
+  // The driver counts the switches from 0, and assignments count them from 1.
+  const printed = `sw${Number(name) + 1}`;
+  element.prepend(make("small", "", printed));
+  element.title = word("switch.numbers", name, printed);
   element.dataset.purpose = purpose ?? "";
   element.setAttribute("aria-keyshortcuts", `${name} ${keys[0] ?? ""}`.trim());
   return { name, keys, element, holders: new Set() };

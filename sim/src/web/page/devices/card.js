@@ -19,7 +19,8 @@ export function card({ name }) {
   };
   return {
     element: figure(name, form),
-    show({ value }) {
+    show({ value }, { phase }) {
+      button.disabled = phase !== "running";
       field.readOnly = value !== "none";
       setPressed(button, field.readOnly);
       if (field.readOnly) field.value = value;

@@ -8,7 +8,8 @@ import { wordOr } from "../words.js";
  * @typedef {object} Part
  * @property {HTMLElement} element
  * @property {(reading: Reading, panel: Panel) => void} show
- * @property {(event: KeyboardEvent, isTyping: boolean) => boolean} [keyDown] Tells whether the key was for this part.
+ * @property {(event: KeyboardEvent, isTyping: boolean, text?: string) => boolean} [keyDown] Tells whether the key was for
+ *   this part. `text` is what it would type, should a prompt have opened just now.
  * @property {(event: KeyboardEvent) => void} [keyUp]
  * @property {(lines: Line[]) => void} [hear] Gets the new lines of the log.
  * @property {() => void} [letGo] Ends what keys and pointers hold.
@@ -29,6 +30,13 @@ export function titleOf(name) {
  */
 export function figure(name, body, ...notes) {
   return make("figure", "", body, make("figcaption", "", titleOf(name), ...notes));
+}
+
+/** For why an input was refused. It is hidden while it is empty. */
+export function problemLine() {
+  const line = make("p", "problem");
+  line.setAttribute("role", "alert");
+  return line;
 }
 
 /**

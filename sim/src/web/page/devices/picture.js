@@ -1,9 +1,9 @@
 // What the camera sees, and a way to show it another picture.
 
-import { command } from "../commands.js";
+import { command, toHex } from "../access.js";
 import { label, make, setText } from "../dom.js";
 import { word } from "../words.js";
-import { figure, meaningOf } from "./part.js";
+import { figure, meaningOf, problemLine } from "./part.js";
 
 const LARGEST = 8 << 20;
 
@@ -11,14 +11,14 @@ const LARGEST = 8 << 20;
 export function picture({ name }) {
   const chooser = Object.assign(make("input", ""), { type: "file", accept: "image/png,image/jpeg,image/bmp", hidden: true });
   const preview = label(Object.assign(make("canvas", ""), { width: 160, height: 120, hidden: true }), word("camera.preview"), "img");
-  const [subject, problem, button] = [make("p", "readout"), make("p", "problem"), make("button", "tool", word("camera.choose"))];
-  problem.setAttribute("role", "alert");
+  const [subject, problem, button] = [make("p", "readout"), problemLine(), make("button", "tool", word("camera.choose"))];
   const element = figure(name, make("div", "camera", preview, make("div", "controls", subject, button, problem), chooser));
 
   /** @param {File | undefined} file */
   const upload = async (file) => {
     if (!file) return;
-    const refusal = file.size > LARGEST ? word("camera.large") : await command(`picture/${name}`, file);
+    const path = `picture/${name}?name=${toHex(new TextEncoder().encode(file.name))}`;
+    const refusal = file.size > LARGEST ? word("camera.large") : await command(path, file);
     setText(problem, refusal.trim());
     if (refusal) return;
     const image = await createImageBitmap(file).catch(() => undefined);

@@ -13,6 +13,7 @@ import { word } from "../words.js";
  */
 export function screen([width, height], hasTouch) {
   const canvas = label(Object.assign(make("canvas", ""), { width, height }), word("screen"), "img");
+  canvas.dataset.label = "screen";
   const [context, ring] = [canvas.getContext("2d", { alpha: false }), make("i", "finger")];
   return {
     element: make("div", "bezel", make("div", "touch", canvas, ring)),

@@ -9,14 +9,23 @@ import { figure, meaningOf, titleOf } from "./part.js";
 export function value({ name, settable }) {
   const output = label(make("p", "readout"), titleOf(name), "group");
   const body = make("div", "controls", output);
+  const button = make("button", "tool", word("set"));
   if (settable) {
     const field = label(make("input", ""), word("newValue", titleOf(name)));
-    const form = make("form", "", field, make("button", "tool", word("set")));
+    const form = make("form", "", field, button);
     form.onsubmit = (event) => {
       event.preventDefault();
       send({ set: [name, field.value.trim()] });
+      // The readout shows the value that the kit has taken, and the console says why it has refused one.
+      field.value = "";
     };
     body.append(form);
   }
-  return { element: figure(name, body), show: (reading) => setText(output, meaningOf(reading)) };
+  return {
+    element: figure(name, body),
+    show(reading, { phase }) {
+      setText(output, meaningOf(reading));
+      button.disabled = phase !== "running";
+    },
+  };
 }

@@ -13,8 +13,8 @@ use tungstenite::{Error, Message, Result, WebSocket};
 
 use super::input::{PageMessage, TabInput};
 use super::sound::Listener;
-use super::stage::{self, Panel, Shared};
-use super::transcript;
+use crate::web::stage::{self, Panel, ShownRun};
+use crate::web::transcript;
 
 const LONGEST_MESSAGE: usize = 1024;
 /// Nothing new is sent while the page has this many messages still to deal with, so a slow one skips frames.
@@ -31,7 +31,7 @@ const LONGEST_POLL_MS: u16 = 100;
 
 struct Tab<'a> {
     socket: WebSocket<TcpStream>,
-    shared: &'a Shared,
+    run: &'a ShownRun,
     input: TabInput<'a>,
     unseen: usize,
     pings: u32,
@@ -46,15 +46,15 @@ struct Tab<'a> {
 }
 
 /// Returns when the tab has gone. Each byte on `wake_rx` says that the stage is fresh.
-pub fn serve(stream: TcpStream, mut wake_rx: &UnixStream, shared: &Shared) -> Result<()> {
+pub fn serve(stream: TcpStream, mut wake_rx: &UnixStream, run: &ShownRun) -> Result<()> {
     stream.set_nonblocking(true)?;
     wake_rx.set_nonblocking(true)?;
     let limit = Some(LONGEST_MESSAGE);
     let config = WebSocketConfig::default().read_buffer_size(4096).max_message_size(limit).max_frame_size(limit);
     let mut tab = Tab {
         socket: WebSocket::from_raw_socket(stream, Role::Server, Some(config)),
-        shared,
-        input: TabInput::new(shared),
+        run,
+        input: TabInput::new(run),
         unseen: 0,
         pings: 0,
         next_ping: Instant::now() + PING_PERIOD,
@@ -66,9 +66,9 @@ pub fn serve(stream: TcpStream, mut wake_rx: &UnixStream, shared: &Shared) -> Re
         log_edition: 0,
         transcript_length: 0,
     };
-    tab.send(Message::text(shared.hello.to_string()))?;
+    tab.send(Message::text(run.hello.to_string()))?;
     // A stage that had no tabs is out of date.
-    shared.stage().refresh(&shared.kit);
+    run.stage().refresh(&run.kit);
     loop {
         let _ = wake_rx.read(&mut [0; 1024]);
         // While the last messages are stuck, nothing is added to them, not even the answer to a ping.
@@ -90,7 +90,7 @@ impl Tab<'_> {
     /// Takes the messages that have come, up to a number. False if the kit has no room for more just now.
     fn receive(&mut self) -> Result<bool> {
         for _ in 0..MOST_REQUESTS {
-            if self.shared.requests.len() >= MOST_REQUESTS {
+            if self.run.requests.len() >= MOST_REQUESTS {
                 // It is the kit that is slow, and not the tab.
                 self.pings = 0;
                 return Ok(false);
@@ -100,7 +100,7 @@ impl Tab<'_> {
             let Message::Text(text) = message else { continue };
             match serde_json::from_str(&text) {
                 Ok(PageMessage::Seen) => self.unseen = self.unseen.saturating_sub(1),
-                Ok(PageMessage::Listen(listens)) => self.listener = listens.then(|| Listener::new(&self.shared.kit)),
+                Ok(PageMessage::Listen(listens)) => self.listener = listens.then(|| Listener::new(&self.run.kit)),
                 Ok(message) => self.input.apply(message),
                 Err(_) => log::debug!("a tab sent a message that means nothing"),
             }
@@ -109,7 +109,7 @@ impl Tab<'_> {
     }
 
     fn send_changes(&mut self) -> Result<()> {
-        let stage = self.shared.stage();
+        let stage = self.run.stage();
         let is_last = stage.phase.is_last();
         if !self.socket.can_write() || (self.unseen >= MOST_UNSEEN && !is_last) {
             return Ok(());
@@ -122,10 +122,10 @@ impl Tab<'_> {
 
         let (mut texts, mut sound) = (Vec::from_iter(lines), None);
         if is_log_due {
-            sound = self.listener.as_mut().and_then(|listener| listener.changes(&self.shared.kit));
+            sound = self.listener.as_mut().and_then(|listener| listener.changes(&self.run.kit));
             self.next_log = Instant::now() + LOG_PERIOD;
             texts.extend(transcript::changes(&mut self.transcript_length));
-            let totals = stage::totals(&self.shared.kit);
+            let totals = stage::totals(&self.run.kit);
             texts.extend((totals != self.totals).then(|| totals.clone()));
             self.totals = totals;
         }

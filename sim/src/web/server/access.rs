@@ -1,7 +1,9 @@
-//! The secret in the page's address, which other users of the machine do not have.
+//! Keeps the computer's other users out of the page.
 //!
-//! The page never sends it. It sends a hash of the secret and of a number that is new in each run, so whoever listens
-//! on the port between two runs gains nothing for the next.
+//! The page's address holds a key, which is made from the user's stored secret and the port. So an open page can use
+//! the next run on that port. The key is never sent: server and page each prove that they know it, by hashing it with a
+//! random number of the other's. Whoever takes the port between two runs learns nothing, and the page does not talk to
+//! them.
 
 use std::env;
 use std::fs::{self, File};
@@ -9,18 +11,48 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use tungstenite::handshake::derive_accept_key;
+use data_encoding::HEXLOWER;
+use sha1::{Digest, Sha1};
 
 const RANDOM_BYTES: usize = 16;
 
-pub fn random() -> io::Result<String> {
+pub struct Access {
+    pub key: String,
+    /// New in each process, so that a proof is of no use later.
+    challenge: String,
+}
+
+impl Access {
+    pub fn new(port: u16) -> io::Result<Self> {
+        Ok(Self { key: hash(&["port", &port.to_string(), &load_secret()?]), challenge: random()? })
+    }
+
+    /// The challenge, and the server's proof for the page's `nonce`.
+    pub fn introduce(&self, nonce: &str) -> String {
+        format!("{} {}", self.challenge, hash(&["server", nonce, &self.challenge, &self.key]))
+    }
+
+    /// The comparison takes the same time wherever they differ.
+    pub fn is_proof(&self, proof: &str) -> bool {
+        let wanted = hash(&["page", &self.challenge, &self.key]);
+        let difference = wanted.bytes().zip(proof.bytes()).fold(0, |sum, (wanted, given)| sum | (wanted ^ given));
+        wanted.len() == proof.len() && difference == 0
+    }
+}
+
+/// The page's `access.js` does the same. The secret word is last, so that a known hash cannot be extended.
+fn hash(words: &[&str]) -> String {
+    HEXLOWER.encode(&Sha1::digest(words.join(" "))[..RANDOM_BYTES])
+}
+
+fn random() -> io::Result<String> {
     let mut bytes = [0; RANDOM_BYTES];
     File::open("/dev/urandom")?.read_exact(&mut bytes)?;
-    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(HEXLOWER.encode(&bytes))
 }
 
 /// This user's secret. Where it cannot be kept safely, it lasts for one run.
-pub fn load() -> io::Result<String> {
+fn load_secret() -> io::Result<String> {
     let user = fs::metadata("/proc/self")?.uid();
     let folder = |name| env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
     let state = folder("XDG_STATE_HOME").or_else(|| Some(folder("HOME")?.join(".local/state")));
@@ -46,13 +78,6 @@ fn read(path: &Path, user: u32) -> Option<String> {
         return None;
     }
     fs::read_to_string(path).ok().filter(|secret| secret.bytes().all(|byte| byte.is_ascii_hexdigit()))
-}
-
-/// The hash is that of the WebSocket handshake. The comparison takes the same time wherever they differ.
-pub fn is_proof(proof: &str, secret: &str, challenge: &str) -> bool {
-    let wanted = derive_accept_key(format!("{secret}{challenge}").as_bytes());
-    let difference = wanted.bytes().zip(proof.bytes()).fold(0, |sum, (wanted, given)| sum | (wanted ^ given));
-    wanted.len() == proof.len() && difference == 0
 }
 
 #[cfg(test)]

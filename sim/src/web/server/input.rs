@@ -1,16 +1,14 @@
 //! What the people at the tabs do to the kit.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use achro_devices::draw::Point;
 use achro_devices::mock::driver::{Control, Form, Input};
 use achro_support::keyboard::Key;
 use serde::Deserialize;
 
-use super::stage::{Phase, Shared, Stage};
-use super::{hello, transcript};
 use crate::action::{Action, key_named};
 use crate::live::Request;
+use crate::web::stage::{Held, Holder, Phase, ShownRun, Stage, is_settable};
+use crate::web::transcript;
 
 /// Longer than the 300 ms after which a touch is a hold.
 const LONG_PRESS_MS: u64 = 360;
@@ -26,6 +24,8 @@ pub enum PageMessage {
     /// A serial port, and bytes for the program.
     Send(String, Vec<u8>),
     Hold(String),
+    /// A switch, and the key that was pressed for it. The key is text instead if the program asks for text by then.
+    HoldOrType(String, String),
     Release(String),
     /// Holds a button down until it is pressed again.
     Latch(String),
@@ -43,55 +43,26 @@ pub enum PageMessage {
     Pause(bool),
 }
 
-/// Who keeps a button down.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Holder {
-    Tab(u64),
-    /// Any tab can end a latch. It also ends when the tab that set it closes.
-    Latch(u64),
-}
-
-/// What the tabs hold between them.
-#[derive(Default)]
-pub struct Held {
-    buttons: BTreeMap<String, BTreeSet<Holder>>,
-    touched: bool,
-    /// The last mask that was asked for. The kit may not have it yet.
-    levers: BTreeMap<String, u8>,
-    tabs_so_far: u64,
-}
-
-impl Held {
-    pub fn latched(&self) -> Vec<String> {
-        self.buttons.keys().filter(|button| self.latch_of(button).is_some()).cloned().collect()
-    }
-
-    fn latch_of(&self, button: &str) -> Option<Holder> {
-        self.buttons.get(button)?.iter().copied().find(|holder| matches!(holder, Holder::Latch(_)))
-    }
-}
-
 /// One tab's input. Dropping this lets go of all that the tab holds.
 pub struct TabInput<'a> {
-    shared: &'a Shared,
+    run: &'a ShownRun,
     id: u64,
     touching: bool,
 }
 
 impl<'a> TabInput<'a> {
-    pub fn new(shared: &'a Shared) -> Self {
-        let held = &mut shared.stage().held;
+    pub fn new(run: &'a ShownRun) -> Self {
+        let held = &mut run.stage().held;
         held.tabs_so_far += 1;
-        Self { shared, id: held.tabs_so_far, touching: false }
+        Self { run, id: held.tabs_so_far, touching: false }
     }
 
     /// Ignores what the kit has no device for, and new presses unless the program runs.
     pub fn apply(&mut self, message: PageMessage) {
         // Requests are sent under this lock, so that those of two tabs arrive in the order of their counts.
-        let Stage { phase, held, .. } = &mut *self.shared.stage();
-        let kit = &self.shared.kit;
-        let has = |control| kit.controls().contains(&control);
-        let can_touch = !held.touched && has(Control::Pointer);
+        let Stage { phase, held, .. } = &mut *self.run.stage();
+        let kit = &self.run.kit;
+        let can_touch = !held.touched && kit.controls().contains(&Control::Pointer);
         match message {
             PageMessage::Release(button) => self.let_go(held, &button, Holder::Tab(self.id)),
             PageMessage::Up if self.touching => {
@@ -103,13 +74,10 @@ impl<'a> TabInput<'a> {
                 self.send(Request::Pause(pause));
             }
             _ if *phase != Phase::Running => {}
-            PageMessage::Hold(button) | PageMessage::Latch(button) if !has(Control::Button(button.clone())) => {}
-            PageMessage::Hold(button) | PageMessage::Latch(button) if let Some(latch) = held.latch_of(&button) => {
-                self.let_go(held, &button, latch);
-            }
-            PageMessage::Hold(button) => self.hold(held, button, Holder::Tab(self.id)),
-            PageMessage::Latch(button) => self.hold(held, button, Holder::Latch(self.id)),
-            PageMessage::Set(name, value) if kit.reading(&name).is_some_and(|it| hello::is_settable(kit, &it)) => {
+            PageMessage::Hold(button) => self.press(held, button, Holder::Tab(self.id), None),
+            PageMessage::HoldOrType(button, key) => self.press(held, button, Holder::Tab(self.id), key_named(&key)),
+            PageMessage::Latch(button) => self.press(held, button, Holder::Latch(self.id), None),
+            PageMessage::Set(name, value) if kit.reading(&name).is_some_and(|it| is_settable(kit, &it)) => {
                 match kit.check(&Input::Set(name.clone(), value.clone())) {
                     Ok(()) => self.act(Action::Set(name, value)),
                     Err(reason) => transcript::show_failure(&format!("{name}: {reason}.")),
@@ -146,10 +114,18 @@ impl<'a> TabInput<'a> {
         }
     }
 
-    fn hold(&self, held: &mut Held, button: String, holder: Holder) {
+    fn press(&self, held: &mut Held, button: String, holder: Holder, key: Option<Key>) {
+        if let Some(latch) = held.latch_of(&button) {
+            return self.let_go(held, &button, latch);
+        } else if !self.run.kit.controls().contains(&Control::Button(button.clone())) {
+            return;
+        }
         let holders = held.buttons.entry(button.clone()).or_default();
         if holders.insert(holder) && holders.len() == 1 {
-            self.act(Action::Hold(button));
+            match key {
+                Some(key) => self.send(Request::HoldOrType(button, key)),
+                None => self.act(Action::Hold(button)),
+            }
         }
     }
 
@@ -161,7 +137,7 @@ impl<'a> TabInput<'a> {
     }
 
     fn on_screen(&self, x: i32, y: i32) -> Point {
-        let size = self.shared.kit.display().map(|display| display.size()).unwrap_or_default();
+        let size = self.run.kit.display().map(|display| display.size()).unwrap_or_default();
         Point::new(x.min(size.width as i32 - 1).max(0), y.min(size.height as i32 - 1).max(0))
     }
 
@@ -170,14 +146,14 @@ impl<'a> TabInput<'a> {
     }
 
     fn send(&self, request: Request) {
-        let _ = self.shared.requests.send(request);
+        let _ = self.run.requests.send(request);
     }
 }
 
 impl Drop for TabInput<'_> {
     fn drop(&mut self) {
         self.apply(PageMessage::Up);
-        let held = &mut self.shared.stage().held;
+        let held = &mut self.run.stage().held;
         for button in Vec::from_iter(held.buttons.keys().cloned()) {
             self.let_go(held, &button, Holder::Tab(self.id));
             self.let_go(held, &button, Holder::Latch(self.id));
@@ -187,6 +163,8 @@ impl Drop for TabInput<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use achro_devices::mock::MockKit;
     use proptest::prelude::*;
 
@@ -210,8 +188,8 @@ mod tests {
         ) {
             let kit = if has_screen { MockKit::gec6818() } else { MockKit::achro_em() };
             let (sender, requests) = crossbeam_channel::unbounded();
-            let shared = Shared::new(&kit, &Options::default(), None, sender);
-            let mut tabs = [TabInput::new(&shared), TabInput::new(&shared)];
+            let run = ShownRun::new(&kit, &Options::default(), false, sender);
+            let mut tabs = [TabInput::new(&run), TabInput::new(&run)];
             for (tab, message) in messages {
                 serde_json::from_str(&message).into_iter().for_each(|input| tabs[tab].apply(input));
             }

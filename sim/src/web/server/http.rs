@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tungstenite::handshake::derive_accept_key;
 
-use super::files;
+pub const PLAIN_TEXT: &str = "text/plain; charset=utf-8";
 
 /// Room for the cookies that other servers on this machine may have set.
 const LONGEST_HEAD: usize = 16 << 10;
@@ -25,34 +25,38 @@ const HEADERS: &str = "Content-Security-Policy: default-src 'none'; script-src '
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Route {
-    File {
-        media_type: &'static str,
-        text: &'static str,
-    },
+    /// One of the page's own files, by its name.
+    File(String),
+    Challenge,
     Screenshot,
     Script,
-    Command(Command),
     /// With the key that accepts the handshake.
     Socket(String),
-    Refused(Refusal),
+    Again,
+    /// With the camera's name.
+    Picture(String),
 }
 
-/// A POST.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Command {
-    pub path: String,
-    /// That the page knows the secret.
-    pub proof: String,
-    /// None if the request does not say.
+pub struct HttpRequest {
+    pub route: Route,
+    query: String,
+    /// Of the body. None if the request does not say.
     pub length: Option<usize>,
     /// The start of the body, which came with the head.
     body: Vec<u8>,
 }
 
-impl Command {
+impl HttpRequest {
+    /// Empty if the query has no such parameter. The page's values are all hex, so none is escaped.
+    pub fn parameter(&self, name: &str) -> &str {
+        self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')).unwrap_or_default()
+    }
+
     /// Reads the rest of the body, which must arrive soon. Check its length first.
-    pub fn read_body(self, stream: &TcpStream) -> io::Result<Vec<u8>> {
-        let (deadline, mut body, length) = (Instant::now() + BODY_PATIENCE, self.body, self.length.unwrap_or(0));
+    pub fn read_body(&self, stream: &TcpStream) -> io::Result<Vec<u8>> {
+        let (deadline, length) = (Instant::now() + BODY_PATIENCE, self.length.unwrap_or(0));
+        let mut body = self.body.clone();
         let mut filled = body.len().min(length);
         body.resize(length, 0);
         while filled < length {
@@ -67,12 +71,12 @@ impl Command {
 pub struct Refusal(pub &'static str, pub &'static str);
 
 /// Reads a request, which must arrive whole and soon.
-pub fn read(stream: &TcpStream) -> io::Result<Route> {
+pub fn read(stream: &TcpStream) -> io::Result<Result<HttpRequest, Refusal>> {
     let (deadline, mut head, mut length) = (Instant::now() + PATIENCE, vec![0; LONGEST_HEAD], 0);
     loop {
         length += read_some(stream, &mut head[length..], deadline)?;
-        if let Some(route) = route(&head[..length]) {
-            return Ok(route);
+        if let Some(request) = parse(&head[..length]) {
+            return Ok(request);
         }
     }
 }
@@ -88,21 +92,20 @@ fn read_some(mut stream: &TcpStream, bytes: &mut [u8], deadline: Instant) -> io:
 }
 
 /// None while the request is incomplete.
-fn route(head: &[u8]) -> Option<Route> {
+fn parse(head: &[u8]) -> Option<Result<HttpRequest, Refusal>> {
     let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
     let mut request = httparse::Request::new(&mut headers);
-    let checked = match request.parse(head) {
+    Some(match request.parse(head) {
         Ok(httparse::Status::Complete(length)) => check(&request, &head[length..]),
         Ok(httparse::Status::Partial) if head.len() < LONGEST_HEAD => return None,
         Ok(httparse::Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
             Err(Refusal("431 Request Header Fields Too Large", "A request may have 64 headers and 16 KiB."))
         }
         Err(_) => Err(Refusal("400 Bad Request", "This is not HTTP. Open the address that achro printed.")),
-    };
-    Some(checked.unwrap_or_else(Route::Refused))
+    })
 }
 
-fn check(request: &httparse::Request, body: &[u8]) -> Result<Route, Refusal> {
+fn check(request: &httparse::Request, body: &[u8]) -> Result<HttpRequest, Refusal> {
     let values = |name: &'static str| {
         let named = request.headers.iter().filter(move |header| header.name.eq_ignore_ascii_case(name));
         named.map(|header| String::from_utf8_lossy(header.value))
@@ -110,7 +113,8 @@ fn check(request: &httparse::Request, body: &[u8]) -> Result<Route, Refusal> {
     // Repeated headers are joined, and then pass no check.
     let header = |name| values(name).collect::<Vec<_>>().join(",");
     let (host, origin) = (header("Host"), header("Origin"));
-    let path = request.path.unwrap_or_default().split('?').next().unwrap_or_default();
+    let target = request.path.unwrap_or_default();
+    let (path, query) = target.split_once('?').unwrap_or((target, ""));
     if !is_loopback(&host) {
         return Err(Refusal("403 Forbidden", "The kit answers only at 127.0.0.1 or localhost."));
     }
@@ -120,39 +124,32 @@ fn check(request: &httparse::Request, body: &[u8]) -> Result<Route, Refusal> {
     {
         return Err(Refusal("403 Forbidden", "Only the kit's own page may use the kit."));
     }
-    if is_command {
-        let (proof, length) = (header("Achro-Proof"), header("Content-Length").parse().ok());
-        return Ok(Route::Command(Command { path: path.into(), proof, length, body: body.to_vec() }));
-    }
-    if request.method != Some("GET") {
+    if !is_command && request.method != Some("GET") {
         return Err(Refusal("405 Method Not Allowed", "This address takes only GET."));
     }
-    match path {
-        "/screenshot.png" => Ok(Route::Screenshot),
-        "/script.txt" => Ok(Route::Script),
+    let route = match path {
+        _ if is_command => path.strip_prefix("/picture/").map_or(Route::Again, |camera| Route::Picture(camera.into())),
+        "/challenge" => Route::Challenge,
+        "/screenshot.png" => Route::Screenshot,
+        "/script.txt" => Route::Script,
         "/socket" => {
             let key = header("Sec-WebSocket-Key");
             let upgrades = header("Upgrade").eq_ignore_ascii_case("websocket");
             if !upgrades || header("Sec-WebSocket-Version") != "13" || key.is_empty() {
                 return Err(Refusal("400 Bad Request", "This address takes a WebSocket of version 13."));
             }
-            Ok(Route::Socket(derive_accept_key(key.as_bytes())))
+            Route::Socket(derive_accept_key(key.as_bytes()))
         }
-        "/" => file("/index.html"),
-        _ => file(path),
-    }
+        "/" => Route::File("index.html".into()),
+        _ => Route::File(path.strip_prefix('/').unwrap_or_default().into()),
+    };
+    Ok(HttpRequest { route, query: query.into(), length: header("Content-Length").parse().ok(), body: body.to_vec() })
 }
 
 /// Another name means that a site has pointed its own at this machine. Any port will do, for the sake of `ssh -L`.
 fn is_loopback(host: &str) -> bool {
     let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
     ["127.0.0.1", "localhost", "[::1]"].iter().any(|known| name.eq_ignore_ascii_case(known))
-}
-
-fn file(path: &str) -> Result<Route, Refusal> {
-    let found = path.strip_prefix('/').and_then(files::find);
-    let (media_type, text) = found.ok_or(Refusal("404 Not Found", "There is no such page. The kit is at /."))?;
-    Ok(Route::File { media_type, text })
 }
 
 pub fn respond(mut stream: &TcpStream, status: &str, media_type: &str, body: &[u8]) -> io::Result<()> {
@@ -167,7 +164,7 @@ pub fn refuse(stream: &TcpStream, Refusal(status, reason): Refusal) -> io::Resul
 }
 
 pub fn answer(stream: &TcpStream, status: &str, reason: &str) -> io::Result<()> {
-    respond(stream, status, "text/plain; charset=utf-8", format!("{reason}\n").as_bytes())
+    respond(stream, status, PLAIN_TEXT, format!("{reason}\n").as_bytes())
 }
 
 pub fn accept_socket(mut stream: &TcpStream, key: &str) -> io::Result<()> {
@@ -187,14 +184,14 @@ mod tests {
     proptest! {
         #[test]
         fn noise_is_refused(bytes: Vec<u8>) {
-            prop_assert!(matches!(route(&bytes), None | Some(Route::Refused(_))), "served");
+            prop_assert!(matches!(parse(&bytes), None | Some(Err(_))), "served");
         }
 
         #[test]
         fn a_damaged_handshake_passes_only_with_its_host_and_origin(at in 0..HANDSHAKE.len(), byte: u8) {
             let mut head = HANDSHAKE.as_bytes().to_vec();
             head[at] = byte;
-            if let Some(Route::Socket(_)) = route(&head) {
+            if let Some(Ok(HttpRequest { route: Route::Socket(_), .. })) = parse(&head) {
                 let head = String::from_utf8_lossy(&head).to_lowercase();
                 prop_assert!(head.contains("http://localhost:1") && head.matches("localhost:1").count() == 2);
             }

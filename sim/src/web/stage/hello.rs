@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::options::Options;
 
-pub fn message(kit: &MockKit, options: &Options, challenge: Option<&str>) -> Value {
+pub fn message(kit: &MockKit, options: &Options, is_process: bool) -> Value {
     let mut readings = Vec::new();
     for device in kit.descriptions() {
         readings.extend(device.readings.iter().map(|reading| describe(kit, &device.name, reading)));
@@ -15,7 +15,7 @@ pub fn message(kit: &MockKit, options: &Options, challenge: Option<&str>) -> Val
         "type": "hello",
         "command": options.command,
         "language": options.language,
-        "challenge": challenge,
+        "is_process": is_process,
         "kit": kit.kind().name(),
         "title": kit.kind().to_string(),
         "screen": kit.display().map(|display| [display.size().width, display.size().height]),
@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn a_device_of_another_crate_is_described_by_its_forms() {
-        let hello = message(&MockKit::gec6818().with_driver(Relay), &Options::default(), None);
+        let hello = message(&MockKit::gec6818().with_driver(Relay), &Options::default(), false);
         let wanted = json!([
             { "device": "relay", "name": "coil", "form": "lamps", "count": 2, "settable": false },
             { "device": "relay", "name": "contact", "form": "value", "settable": true },

@@ -1,9 +1,16 @@
 //! The latest state of the kit, as the tabs see it.
 
+mod held;
+mod hello;
+mod journal;
+mod log;
+mod pictures;
+mod screen;
+
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::os::unix::net::UnixStream;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::{Duration, Instant};
 
 use achro_devices::mock::driver::{Description, Form, Reading};
@@ -12,15 +19,17 @@ use crossbeam_channel::Sender;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::input::Held;
-use super::journal::Journal;
-use super::log::Log;
-use super::pictures::Pictures;
-use super::screen::Screen;
-use super::{hello, transcript};
+pub use self::held::{Held, Holder};
+pub use self::hello::is_settable;
+use self::journal::Journal;
+use self::log::Log;
+use self::pictures::Pictures;
+use self::screen::Screen;
+use super::command_state::{self, CommandState};
 use crate::action::Action;
 use crate::live::{Ending, Request};
 use crate::options::Options;
+use crate::sync::lock;
 
 const MOST_TABS: usize = 8;
 const DRAG_PAUSE: Duration = Duration::from_millis(500);
@@ -28,33 +37,38 @@ const DRAG_PAUSE: Duration = Duration::from_millis(500);
 const LAST_MESSAGE_TIME: Duration = Duration::from_secs(1);
 
 /// One run, as the view and the tabs share it.
-pub struct Shared {
+pub struct ShownRun {
     pub kit: MockKit,
     pub requests: Sender<Request>,
     /// The first message to each tab.
     pub hello: Value,
-    /// What a page must hash with the secret, if the site has one.
-    pub challenge: Option<String>,
+    /// Whether it is a program under `exec`, which the page can run again.
+    pub is_process: bool,
     pub pictures: Mutex<Pictures>,
     stage: Mutex<Stage>,
 }
 
-impl Shared {
-    pub fn new(kit: &MockKit, options: &Options, challenge: Option<String>, requests: Sender<Request>) -> Self {
+impl ShownRun {
+    pub fn new(kit: &MockKit, options: &Options, is_process: bool, requests: Sender<Request>) -> Self {
         let text_devices = kit.readings().into_iter().filter(|reading| matches!(reading.form, Form::Text(_)));
         let stage = Stage {
             screen: kit.display().map(|display| Screen::new(display.size())),
-            journal: Journal::new(&options.replay_command, challenge.is_some()),
+            journal: Journal::new(&options.replay_command, is_process),
             text_devices: text_devices.map(|reading| reading.name).collect(),
+            panel: Panel { has_started: true, ..Panel::default() },
             ..Stage::default()
         };
-        let hello = hello::message(kit, options, challenge.as_deref());
+        let hello = hello::message(kit, options, is_process);
         let pictures = Mutex::new(Pictures::new(options.record.as_ref().map(|recording| &*recording.path)));
-        Self { kit: kit.clone(), requests, hello, challenge, pictures, stage: Mutex::new(stage) }
+        Self { kit: kit.clone(), requests, hello, is_process, pictures, stage: Mutex::new(stage) }
     }
 
     pub fn stage(&self) -> MutexGuard<'_, Stage> {
-        self.stage.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.stage)
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.stage().panel.has_started
     }
 
     /// The run so far, as a script.
@@ -109,7 +123,10 @@ pub struct Panel {
     /// Whether the program waits for text.
     pub typing: bool,
     pub ending: Option<Ending>,
-    card: Value,
+    /// False from the start of a build until the program runs.
+    has_started: bool,
+    #[serde(flatten)]
+    command: CommandState,
     latched: Vec<String>,
     readings: BTreeMap<String, Shown>,
 }
@@ -193,7 +210,12 @@ impl Stage {
     }
 
     pub fn panel(&self) -> Panel {
-        Panel { phase: self.phase, latched: self.held.latched(), card: transcript::card(), ..self.panel.clone() }
+        Panel {
+            phase: self.phase,
+            latched: self.held.latched(),
+            command: command_state::current(),
+            ..self.panel.clone()
+        }
     }
 
     pub fn set_phase(&mut self, phase: Phase) {
@@ -220,6 +242,8 @@ impl Stage {
     /// This stage stays on show while the next run is built, and after that if the build fails.
     pub fn restart(&mut self) {
         (self.wants_another_run, self.was_stopped, self.panel.ending) = (false, false, Some(Ending::default()));
+        self.panel.has_started = false;
+        self.set_phase(Phase::Restarting);
     }
 
     fn wake_tabs(&mut self) {
