@@ -32,9 +32,8 @@ pub struct Args {
 
 pub fn run(args: &Args, options: &Options) -> Result<()> {
     let options = &Options { foreign_words: args.command.len(), ..options.clone() };
-    let (kit, job) = load(args, options)?;
     let front_end = mock_options::front_end(options, Purpose::Tool, options.seed.unwrap_or(0));
-    run_on_request(kit, || load(args, options).map(|(kit, _)| kit), &front_end, &job)
+    run_on_request(|| load(args, options), &front_end)
 }
 
 /// Reads the project file, and gives a new kit with the job for it.

@@ -14,10 +14,11 @@ const browser = await puppeteer.launch({
   defaultViewport: { width: 1280, height: 760 },
   timeout: PATIENCE_MS,
 });
+let runs = 0;
 
 function scenario(name, kit, args, use) {
   return test(`in Firefox, ${name}`, async () => {
-    const [file, problems] = [join(folder, "recording.txt"), []];
+    const [file, problems] = [join(folder, `recording-${++runs}.txt`), []];
     const run = await startKit(kit, ["--record", file, ...args]);
     const page = await browser.newPage();
     page.setDefaultTimeout(PATIENCE_MS);

@@ -11,11 +11,12 @@ import { folder, launchBrowser, openTab, startKit, stateAfter, until } from "./h
 export const SNAKE = ["snake", "--step-ms", "3000"];
 /** Each file of tests closes it at its end. */
 export const browser = await launchBrowser();
+let runs = 0;
 
 /** Runs `use` on a recorded run with one tab open, and checks that no page met an error. */
 export function scenario(name, kit, command, use, options) {
   return test(name, async () => {
-    const [args, file, problems] = [["--seed", "1", ...command], join(folder, "recording.txt"), []];
+    const [args, file, problems] = [["--seed", "1", ...command], join(folder, `recording-${++runs}.txt`), []];
     const run = await startKit(kit, ["--record", file, ...args]);
     const open = (tabOptions) => openTab(browser, run.url, tabOptions, problems);
     const recording = () => readFileSync(file, "utf8").replace(/.*$/, "");

@@ -9,11 +9,14 @@ use crate::job::Job;
 use crate::options::Options;
 use crate::web::Site;
 
-/// Runs the job on `kit`, and then on a new kit each time that a page asks. Gives the result of the last run.
-pub fn run_on_request(kit: MockKit, new_kit: impl Fn() -> Result<MockKit>, options: &Options, job: &Job) -> Result<()> {
+/// Runs what `load` gives, and does so afresh each time that a page asks. Gives the result of the last run.
+pub fn run_on_request(load: impl Fn() -> Result<(MockKit, Job)>, options: &Options) -> Result<()> {
+    let (kit, job) = load()?;
     if options.script.is_some() || !options.is_in_browser(&kit) {
-        return run(kit, options, job);
+        return run(kit, options, &job);
     }
+    // The project file may name another kit later.
+    let options = &Options { prefers_browser: true, ..options.clone() };
     // A process can take its signals and its keyboard only once, so they belong to the site and not to a run.
     let site = Site::make_lasting();
     let (for_signals, for_keys) = (site.clone(), site.clone());
@@ -23,7 +26,7 @@ pub fn run_on_request(kit: MockKit, new_kit: impl Fn() -> Result<MockKit>, optio
     if job.build.is_some() {
         site.show_build(&kit, options)?;
     }
-    let mut result = run(kit, options, job);
+    let mut result = run(kit, options, &job);
     loop {
         if let Err(failure) = &result
             && !failure.message.is_empty()
@@ -33,6 +36,6 @@ pub fn run_on_request(kit: MockKit, new_kit: impl Fn() -> Result<MockKit>, optio
         if !site.await_next_run(result.is_err(), options) {
             return result.map_err(|failure| Failure::silent(failure.status));
         }
-        result = new_kit().and_then(|kit| run(kit, options, job));
+        result = load().and_then(|(kit, job)| run(kit, options, &job));
     }
 }
