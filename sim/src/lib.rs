@@ -43,6 +43,7 @@ mod outcome;
 mod output_file;
 mod panel_picture;
 mod path_bytes;
+mod peer;
 mod picture;
 mod printed;
 #[doc(hidden)]

@@ -7,9 +7,9 @@ fn missing_files_are_explained(compiler: &str) {
     project.compile(compiler, "opener", &[]).write("my res/pic/a.bmp", "").write("my res/pic/b.bmp", "");
     let paths = ["/course/pic/a.bmp", "/course/pic/b.bmp", "/dev/my_lamp", "./A.bmp", "none.txt"];
     let run = |options: &[&str], status| project.run(&[options, &["./opener", status], &paths].concat());
-    run(&[], "0").ok();
-
     let failed = run(&[], "1");
+    // Course programs often give up with status 0.
+    assert_eq!(run(&[], "0").stderr, failed.stderr);
     let wanted = [
         "./A.bmp. The project has my res/pic/a.bmp, and Linux tells capitals apart",
         "/course/pic/a.bmp, /course/pic/b.bmp. The project has that in \"my res\". Add \"/course\" = \"my res\" under \
@@ -53,6 +53,27 @@ fn a_child_that_may_not_be_run_and_a_missing_parent_folder_are_explained() {
         .write("data/users/a", "")
         .run(&["mkdir", "users/ann"])
         .fails(1, "did not find users. The project has that in \"data\"");
+}
+
+#[test]
+fn a_missing_file_is_named_when_the_script_ends_and_an_unrelated_folder_is_not() {
+    let project = Project::new();
+    project.compile(NATIVE, "opener", &[]).write("digits/1.bmp", "").write("cards/1.bmp", "");
+    let arguments = ["sh", "-c", "./opener 0 pic/1.bmp; echo up; read line"];
+    let finished = project.run_script(&arguments, "expect output \"up\"");
+    assert_eq!(finished.stderr, "achro: the program did not find pic/1.bmp. Add what it needs to the project.\n");
+}
+
+#[test]
+fn what_only_this_computer_has_is_named() {
+    let project = Project::new();
+    // A path with a hidden folder in it, as the temporary one is, counts as a library's settings.
+    let visible = tempfile::Builder::new().prefix("achro").tempfile().unwrap();
+    project.compile(NATIVE, "user", &[&format!("-DPICTURE=\"{}\"", visible.path().display())]);
+    let finished = project.run_script(&["./user"], "expect exit 0");
+    assert_eq!(finished.stderr.lines().count(), 2, "{finished:?}");
+    assert!(finished.stderr.contains(&format!("reads {}, a file of this computer", visible.path().display())));
+    finished.fails(0, "runs bash, a command of this computer that a kit will not have");
 }
 
 #[test]

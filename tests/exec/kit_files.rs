@@ -6,16 +6,17 @@ use std::os::unix::fs::symlink;
 use crate::folder::{ARM, NATIVE, Project};
 
 /// `options` choose the sandbox, or nothing.
-pub fn what_is_made_under_the_top_is_temporary(compiler: &str, options: &[&str]) {
+pub fn what_is_made_under_the_top_is_the_kits(compiler: &str, options: &[&str]) {
     for project in Project::for_each_user() {
         let top = format!("/achro-test-{}", std::process::id());
         project.compile(compiler, "kit_files", &[]).write("stick/a", "");
-        project
-            .run_script(
-                &[options, &["--path", "/mnt/udisk=stick", "./kit_files", &top]].concat(),
-                "expect exit 0 within 60000",
-            )
-            .ok();
+        let arguments = [options, &["--path", "/mnt/udisk=stick", "./kit_files", &top]].concat();
+        let finished = project.run_script(&arguments, "expect exit 0");
+        assert!(
+            finished.status == 0 && finished.stderr.lines().all(|line| line.contains(".achro/root")),
+            "{finished:?}"
+        );
+        assert_eq!(project.path(&format!(".achro/root{top}/made")).exists(), options.is_empty());
         assert!(!fs::exists(top).unwrap());
     }
 }
@@ -36,23 +37,22 @@ pub fn bundled_libraries_are_found(compiler: &str, options: &[&str]) {
 
     fs::remove_dir_all(project.path("lib")).unwrap();
     fs::rename(project.path("bin/libanswer.so.1"), project.path("elsewhere/libanswer.so.1")).unwrap();
-    let remedy = "/usr/lib/libanswer.so.1=elsewhere/libanswer.so.1";
-    run(&[]).fails(127, &format!("--path {remedy}"));
-    assert_eq!(run(&["--path", remedy]).ok(), "42\n");
-    fs::remove_dir_all(project.path("elsewhere")).unwrap();
+    assert_eq!(run(&[]).ok(), "42\n");
+    fs::rename(project.path("elsewhere/libanswer.so.1"), project.beside("answer")).unwrap();
+    assert_eq!(run(&["--path", "/usr/lib/libanswer.so.1=../answer"]).ok(), "42\n");
     run(&[]).fails(127, "needs the library libanswer.so.1. Put one");
 }
 
 #[test]
 fn a_program_has_the_kits_files() {
-    what_is_made_under_the_top_is_temporary(NATIVE, &[]);
+    what_is_made_under_the_top_is_the_kits(NATIVE, &[]);
     bundled_libraries_are_found(NATIVE, &[]);
 }
 
 #[test]
 #[ignore = "needs qemu-arm"]
 fn an_arm_program_has_the_kits_files() {
-    what_is_made_under_the_top_is_temporary(ARM, &[]);
+    what_is_made_under_the_top_is_the_kits(ARM, &[]);
     bundled_libraries_are_found(ARM, &[]);
 }
 
@@ -88,4 +88,63 @@ fn the_folders_above_a_path_are_there_too() {
     let commands = "cd /course && ls && cat pic/a && echo && pwd -P";
     let finished = project.write("pictures/a", "a").run(&["--path", "/course/pic=pictures", "sh", "-c", commands]);
     assert_eq!(finished.ok(), "pic\na\n/course\n");
+}
+
+#[test]
+fn the_kits_own_files_are_kept_from_run_to_run() {
+    for project in Project::for_each_user() {
+        let commands = "echo 7 > scores && mv scores /achro-scores && mkdir -p /opt/achro/a && echo 8 > /opt/achro/a/b";
+        let first = project.run(&["sh", "-c", commands]);
+        assert_eq!(first.stderr.lines().count(), 1);
+        first.fails(0, "are kept in");
+        let commands =
+            "cat /achro-scores /opt/achro/a/b; ls / | grep -e ^achro-s -e ^usr; cd /opt/achro; cd -P ..; pwd -P";
+        assert_eq!(project.run(&["sh", "-c", commands]).ok(), "7\n8\nachro-scores\nusr\n/opt\n");
+        assert!(project.path(".achro/root/achro-scores").exists() && !fs::exists("/opt/achro").unwrap());
+    }
+}
+
+#[test]
+fn a_root_that_another_user_has_left_in_the_folder_is_not_used() {
+    for project in Project::for_each_user().iter().filter(|project| project.user.is_some()) {
+        project.write(".achro/root/achro-planted", "").run(&["test", "!", "-e", "/achro-planted"]).ok();
+        project.run(&["touch", "/achro-new"]).fails(1, "belongs to another user");
+    }
+}
+
+pub fn links_in_a_path_folder_lead_where_they_should(options: &[&str]) {
+    let project = Project::new();
+    symlink("../b", project.write("p/a", "a").write("b", "b").path("p/beside")).unwrap();
+    let commands = "ln -s /project/a /project/now && cat /project/now /project/beside";
+    assert_eq!(project.run(&[options, &["--path", "/project=p", "sh", "-c", commands]].concat()).ok(), "ab");
+}
+
+#[test]
+fn a_link_may_name_a_path_of_the_kits() {
+    links_in_a_path_folder_lead_where_they_should(&[]);
+}
+
+#[test]
+#[ignore = "needs qemu-arm"]
+fn a_dynamic_arm_program_sees_the_root_and_the_kits_processor() {
+    let project = Project::new();
+    project.compile(ARM, "shower", &[]).write("board/course/a", "").write("board/lib/b", "");
+    assert_eq!(project.run(&["--root", "board", "./shower", "/", "/lib"]).ok(), "course\nlib\nb\n");
+    let processor = project.finish(&mut project.command("achro-imx6q", &["./shower", "/proc/cpuinfo"])).ok();
+    assert!(processor.contains("i.MX"), "{processor}");
+}
+
+fn arm_programs_start_by_descriptor(options: &[&str]) {
+    let project = Project::new();
+    project.compile(ARM, "shower", &[]).compile(NATIVE, "starter", &[]).write("a", "shown");
+    for way in ["at", "descriptor"] {
+        assert_eq!(project.run(&[options, &["./starter", way, "shower", "a"]].concat()).ok(), "shown");
+    }
+}
+
+#[test]
+#[ignore = "needs qemu-arm and bubblewrap"]
+fn execveat_starts_an_arm_program() {
+    arm_programs_start_by_descriptor(&[]);
+    arm_programs_start_by_descriptor(&["--sandbox"]);
 }

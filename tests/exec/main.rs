@@ -10,6 +10,7 @@ mod cut_short;
 mod debugging;
 mod folder;
 mod imx6q;
+mod isolation;
 mod kit_files;
 mod library;
 mod limits;
@@ -241,7 +242,12 @@ fn what_cannot_be_run_is_explained() {
         ("windows.sh", b"#!/bin/sh\r\n", 0o755, "line ends"),
         ("windows.exe", b"MZ\x90\0", 0o755, "not a Linux program"),
         ("orphan", b"#!/no/such/shell\n", 0o755, "interpreter"),
-        ("mips", b"\x7fELF\x01\x01\x01\0\0\0\0\0\0\0\0\0\x02\0\x08\0", 0o755, "another processor"),
+        (
+            "mips",
+            &[&b"\x7fELF\x01\x01\x01\0\0\0\0\0\0\0\0\0\x02\0\x08"[..], &[0; 40]].concat(),
+            0o755,
+            "another processor",
+        ),
     ] {
         fs::write(bench.path(name), contents).unwrap();
         fs::set_permissions(bench.path(name), fs::Permissions::from_mode(mode)).unwrap();

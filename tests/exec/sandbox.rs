@@ -109,9 +109,19 @@ fn the_kit_is_the_same_inside() {
                     .ok();
             }
         }
-        kit_files::what_is_made_under_the_top_is_temporary(compiler, SANDBOX);
+        kit_files::what_is_made_under_the_top_is_the_kits(compiler, SANDBOX);
         kit_files::bundled_libraries_are_found(compiler, SANDBOX);
     }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and qemu-arm"]
+fn files_move_and_link_as_on_a_kit_and_the_usual_devices_are_there() {
+    kit_files::links_in_a_path_folder_lead_where_they_should(SANDBOX);
+    let project = Project::new();
+    project.write("scores", "7").compile(NATIVE, "mover", &[]).compile(ARM, "opener", &[]);
+    assert_eq!(shell(&project, "./mover scores /scores.bak && cat /scores.bak"), "7");
+    assert_eq!(project.run(&["--sandbox", "./opener", "1", "/dev/urandom"]).stderr, "");
 }
 
 #[test]

@@ -1,17 +1,17 @@
 //! Files that a student has put on the kit, and that this machine lacks: the project's libraries, and fonts.
 
-use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use achro_support::shown;
 
-use super::program;
-use super::view::View;
-use crate::run::World;
+use super::index::Index;
+use super::program::{self, Elf};
+use super::tree::Tree;
 use crate::trace::registers::ELF_MACHINE;
 use crate::trace::thread::Thread;
 
@@ -19,16 +19,11 @@ use crate::trace::thread::Thread;
 const LIBRARY_FOLDERS: [&str; 4] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64"];
 const FONT_FOLDERS: [&str; 2] = ["/usr/share/fonts", "/usr/local/share/fonts"];
 /// The best first. The courses' font library reads only TrueType outlines, which Noto does not have.
-const CJK_FONTS: [&str; 7] = [
-    "wqy-microhei.ttc",
-    "wqy-zenhei.ttc",
-    "uming.ttc",
-    "DroidSansFallbackFull.ttf",
-    "DroidSansFallback.ttf",
-    "NanumGothic.ttf",
-    "NotoSansCJK-Regular.ttc",
-];
-const MOST_ENTRIES: usize = 4096;
+const CJK_FONTS: [&str; 5] =
+    ["wqy-microhei.ttc", "wqy-zenhei.ttc", "uming.ttc", "NanumGothic.ttf", "NotoSansCJK-Regular.ttc"];
+/// On a computer, unlike on a kit, these have no Latin letters or digits. So they are the last resort.
+const FONTS_WITHOUT_LATIN: [&str; 2] = ["DroidSansFallbackFull.ttf", "DroidSansFallback.ttf"];
+const FONT_REMEDY: &str = "Install the package fonts-wqy-microhei.";
 /// A library's own name lies within this much of its start.
 const LIBRARY_HEAD: u64 = 1 << 20;
 
@@ -39,86 +34,86 @@ pub fn is_library(path: &Path) -> bool {
         && LIBRARY_FOLDERS.iter().any(|folder| path.parent() == Some(folder.as_ref()))
 }
 
-/// What the program gets in place of `path`, which is not there.
-pub fn find(world: &World, thread: &Thread, path: &Path) -> Option<PathBuf> {
-    let is_font =
-        path.extension().is_some_and(|end| ["ttf", "ttc", "otf"].iter().any(|known| end.eq_ignore_ascii_case(known)));
-    if is_library(path) {
-        library(world, thread, path.file_name()?.to_str()?)
-    } else if is_font && path.starts_with(FONT_FOLDERS[0]) {
-        font(world, path)
-    } else {
-        None
+pub struct Fallback {
+    /// The first program's folder, and the one above if that is `bin`. They may be outside the project.
+    program_folders: Vec<PathBuf>,
+    index: OnceLock<Index>,
+}
+
+impl Fallback {
+    /// `program` is the run's first.
+    pub fn new(tree: &Tree, program: &Path) -> Self {
+        let program = tree.project.join(program);
+        // A shell that starts the program is not part of the project.
+        let own = program.parent().filter(|_| !program::is_system_tool(&program));
+        let above = own.filter(|own| own.ends_with("bin")).and_then(Path::parent);
+        Self { program_folders: own.into_iter().chain(above).map(Path::to_owned).collect(), index: OnceLock::new() }
     }
-}
 
-/// The project's folder and the program's, and those beside them where projects keep such files.
-fn folders(world: &World, names: &[&str]) -> Vec<PathBuf> {
-    let project = &world.tree.project;
-    let own = &*world.tree.locate(&world.program_folder);
-    let tops = [Some(own), own.parent().filter(|_| own.ends_with("bin"))].into_iter().flatten();
-    // A shell that starts the program is not part of the project.
-    let tops = tops.filter(|top| top.starts_with(project) || !["/bin", "/usr/bin"].map(Path::new).contains(&own));
-    let mut seen = BTreeSet::new();
-    let tops = tops.chain([&**project]).filter(|top| seen.insert(*top));
-    tops.flat_map(|top| names.iter().map(|name| top.join(name))).collect()
-}
+    /// What the program gets in place of `path`, which is not there. `tell` gets what the user should know.
+    pub fn find(&self, tree: &Tree, thread: &Thread, path: &Path, tell: impl Fn(String)) -> Option<PathBuf> {
+        let is_font = |end: &OsStr| ["ttf", "ttc", "otf"].iter().any(|known| end.eq_ignore_ascii_case(known));
+        let name = path.file_name()?;
+        if is_library(path) {
+            self.library(tree, thread, name.to_str()?)
+        } else if path.extension().is_some_and(is_font) && path.starts_with(FONT_FOLDERS[0]) {
+            let is_file = |file: &PathBuf| tree.mounts.metadata(file, true).is_ok_and(|file| file.is_file());
+            let bundled = self.candidates(tree, name.to_str()?, &["font", "fonts"]).filter(|file| file.ends_with(name));
+            bundled.map(|file| tree.locate(&file)).find(is_file).or_else(|| substitute_font(tree, path, tell))
+        } else {
+            None
+        }
+    }
 
-/// A copy from Windows has lost its links, so `libjpeg.so.9` may be there only as `libjpeg.so.9.1.0` or `libjpeg.so`.
-fn library(world: &World, thread: &Thread, name: &str) -> Option<PathBuf> {
-    let view = &world.tree.view;
-    let machine = if program::is_emulated(thread) { libc::EM_ARM } else { ELF_MACHINE };
-    let stem = &name[..name.find(".so")? + 3];
-    let fits = |file: &PathBuf| {
-        let head = head(view, file).unwrap_or_default();
+    /// The files whose names start with `stem`: those beside the program or in its `usual` folders, then the project's.
+    fn candidates<'a>(&'a self, tree: &'a Tree, stem: &'a str, usual: &'a [&str]) -> impl Iterator<Item = PathBuf> {
+        let tops = self.program_folders.iter().chain([&tree.project]);
+        let near = tops.flat_map(move |top| [""].iter().chain(usual).map(|name| top.join(name))).flat_map(|folder| {
+            let mut files: Vec<_> =
+                tree.mounts.entries(&tree.locate(&folder)).map(|entry| folder.join(entry.file_name())).collect();
+            files.sort();
+            files
+        });
+        let far = std::iter::once_with(|| self.index.get_or_init(|| Index::of(tree)).paths()).flatten();
+        let has_stem = move |file: &Path| {
+            file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(stem.as_bytes()))
+        };
+        near.filter(move |file| has_stem(file)).chain(far.filter(move |file| has_stem(file)).cloned())
+    }
+
+    /// A copy from Windows has lost its links, so `libjpeg.so.9` may be there only as `libjpeg.so.9.1.0` or `libjpeg.so`.
+    fn library(&self, tree: &Tree, thread: &Thread, name: &str) -> Option<PathBuf> {
+        let machine = if program::is_emulated(thread) { libc::EM_ARM } else { ELF_MACHINE };
         let own_name = [b"\0", name.as_bytes(), b"\0"].concat();
-        head.starts_with(b"\x7fELF")
-            && head.get(18..20) == Some(&machine.to_le_bytes())
-            && (file.ends_with(name) || head.windows(own_name.len()).any(|bytes| bytes == own_name))
-    };
-    folders(world, &["", "lib", "libs"]).iter().find_map(|folder| {
-        let entries = fs::read_dir(&*view.pin(folder).ok()?).ok()?.take(MOST_ENTRIES).flatten();
-        let names = entries
-            .map(|entry| entry.file_name())
-            .filter(|other| other.as_encoded_bytes().starts_with(stem.as_bytes()));
-        [name.into()].into_iter().chain(names).map(|name| folder.join(name)).find(fits)
-    })
+        self.candidates(tree, &name[..name.find(".so")? + 3], &["lib", "libs"]).find_map(|candidate| {
+            let path = tree.locate(&candidate);
+            let (file, mut head) = (tree.mounts.pin(&path).ok()?, Vec::new());
+            Elf::parse(&program::head(&file)).filter(|elf| elf.machine == machine)?;
+            File::open(&*file).ok()?.take(LIBRARY_HEAD).read_to_end(&mut head).ok()?;
+            (candidate.ends_with(name) || memchr::memmem::find(&head, &own_name).is_some()).then_some(path)
+        })
+    }
 }
 
-fn head(view: &View, path: &Path) -> io::Result<Vec<u8>> {
-    let (file, mut bytes) = (view.pin(path)?, Vec::new());
-    // Opening a FIFO would wait for a writer.
-    if file.is_file() {
-        File::open(&*file)?.take(LIBRARY_HEAD).read_to_end(&mut bytes)?;
-    }
-    Ok(bytes)
-}
-
-fn font(world: &World, path: &Path) -> Option<PathBuf> {
-    let (view, name) = (&world.tree.view, path.file_name()?);
-    let mut bundled = folders(world, &["", "font", "fonts"]).into_iter().map(|folder| folder.join(name));
-    let bundled = bundled.find(|file| view.metadata(file, true).is_ok_and(|file| file.is_file()));
-    if bundled.is_some() {
-        return bundled;
-    }
-    let Some(installed) = installed_font(name) else {
-        world.warn_once(format!(
-            "this machine has no {}, and no CJK font to use for it. Install the package fonts-wqy-microhei.",
-            shown(path)
-        ));
+fn substitute_font(tree: &Tree, path: &Path, tell: impl Fn(String)) -> Option<PathBuf> {
+    let missing = format!("this machine has no {}", shown(path));
+    let Some(installed) = installed_font(path.file_name()?) else {
+        tell(format!("{missing}, and no CJK font to use for it. {FONT_REMEDY}"));
         return None;
     };
-    world.warn_once(format!("note: this machine has no {}, so the program gets {}.", shown(path), shown(&installed)));
+    tell(match FONTS_WITHOUT_LATIN.iter().any(|name| installed.ends_with(name)) {
+        true => format!("{missing}, and {} has no Latin letters or digits. {FONT_REMEDY}", shown(&installed)),
+        false => format!("note: {missing}, so the program gets {}.", shown(&installed)),
+    });
     if installed.extension() == Some("ttc".as_ref()) && path.extension() != installed.extension() {
-        let single = world.tree.scratch.path().join(installed.with_extension("ttf").file_name()?);
+        let single = tree.scratch.path().join(installed.with_extension("ttf").file_name()?);
         if single.exists() || extract_first_font(&installed, &single).is_ok() {
-            return Some(view.inside(&single));
+            return Some(tree.mounts.inside(&single));
         }
     }
     Some(installed)
 }
 
-/// The one of that name in another folder, or else the best CJK font.
 fn installed_font(name: &OsStr) -> Option<PathBuf> {
     let (mut left, mut files) = (FONT_FOLDERS.map(PathBuf::from).to_vec(), Vec::new());
     while let Some(folder) = left.pop() {
@@ -127,8 +122,13 @@ fn installed_font(name: &OsStr) -> Option<PathBuf> {
             if is_folder { left.push(entry.path()) } else { files.push(entry.path()) }
         }
     }
-    let mut names = [name].into_iter().chain(CJK_FONTS.map(OsStr::new));
-    names.find_map(|name| files.iter().find(|file| file.ends_with(name) && file.is_file())).cloned()
+    best_fonts(name).find_map(|name| files.iter().find(|file| file.ends_with(name) && file.is_file())).cloned()
+}
+
+/// The one of that name in another folder, and then the CJK fonts.
+fn best_fonts(name: &OsStr) -> impl Iterator<Item = &OsStr> {
+    let same = Some(name).filter(|name| FONTS_WITHOUT_LATIN.iter().all(|other| name != other));
+    same.into_iter().chain(CJK_FONTS.into_iter().chain(FONTS_WITHOUT_LATIN).map(OsStr::new))
 }
 
 /// A program that asks for one font may not read a collection. Offsets in a font count from the start of the file, so
@@ -149,6 +149,13 @@ fn extract_first_font(collection: &Path, single: &Path) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_font_without_latin_letters_comes_last_even_if_the_program_names_it() {
+        let names: Vec<_> = best_fonts("DroidSansFallback.ttf".as_ref()).collect();
+        let rank = |name: &str| names.iter().position(|other| *other == name).unwrap();
+        assert!(rank("NotoSansCJK-Regular.ttc") < rank("DroidSansFallbackFull.ttf").min(rank("DroidSansFallback.ttf")));
+    }
 
     #[test]
     fn the_first_font_of_a_collection_becomes_a_file_of_its_own() {

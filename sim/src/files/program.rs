@@ -7,6 +7,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use nix::unistd::{AccessFlags, access};
+use object::Endianness;
+use object::elf::{FileHeader32, FileHeader64};
+use object::read::elf::{FileHeader, ProgramHeader};
 
 use super::tree::Tree;
 use crate::trace::qemu::GUEST_BASE;
@@ -32,23 +35,21 @@ pub fn find(name: &OsStr, tree: &Tree) -> Result<PathBuf> {
     let path = match on_search_path(name) {
         _ if name.as_bytes().contains(&b'/') => given.to_owned(),
         Some(path) => path,
-        None if tree.view.metadata(&folder.join(given), true).is_ok_and(|file| file.is_file()) => {
+        None if tree.mounts.metadata(&tree.locate(given), true).is_ok_and(|file| file.is_file()) => {
             return refuse(&format!("is not on the PATH. For the file here, write ./{}.", shown(given)));
         }
         None => return blaming(Blame::Unknown, "is not on the PATH. Check the name, or give the program's path."),
     };
     let file = tree.locate(&path);
-    let file = match tree.view.metadata(&file, true).and_then(|_| tree.view.pin(&file)) {
+    let file = match tree.mounts.metadata(&file, true).and_then(|_| tree.mounts.pin(&file)) {
         Err(error) => return refuse(&format!("cannot be run: {error}. Check the path, and that it has been built.")),
         Ok(found) if !found.is_file() => return refuse("is not a file. Name the program itself."),
         Ok(found) if path.extension().is_some_and(|end| end == "c") && !is_executable(&found) => {
             return refuse("is source code. Compile it with `cc`, and name the program that this makes.");
         }
         Ok(found) if !is_executable(&found) => {
-            return refuse(&format!(
-                "is not executable. Run `chmod +x {}`.",
-                shown(file.strip_prefix(folder).unwrap_or(&file))
-            ));
+            let name = shown(file.strip_prefix(folder).unwrap_or(&file));
+            return refuse(&format!("is not executable. Run `chmod +x {name}`."));
         }
         Ok(found) => found,
     };
@@ -87,18 +88,33 @@ pub fn is_emulated(thread: &Thread) -> bool {
     program.file_name().is_some_and(|name| EMULATORS.iter().any(|emulator| name == *emulator))
 }
 
+/// Whether a program is one of the computer's commands, such as a shell or a player.
+pub fn is_system_tool(program: &Path) -> bool {
+    ["/bin", "/sbin", "/usr/bin", "/usr/sbin"].iter().any(|folder| program.starts_with(folder))
+}
+
 /// The size of the program's `long`.
 pub fn word_size(thread: &Thread) -> usize {
     if is_emulated(thread) { 4 } else { size_of::<libc::c_long>() }
 }
 
+/// For a path in a folder that qemu may have as its sysroot: the one that the ARM program has given.
+pub fn outside_sysroot(path: &Path) -> Option<PathBuf> {
+    let sysroots = sysroots(LOADERS.iter()).filter(|sysroot| sysroot.parent().is_some() && path.starts_with(sysroot));
+    let sysroot = sysroots.max_by_key(|sysroot| sysroot.as_os_str().len())?;
+    Some(Path::new("/").join(path.strip_prefix(sysroot).ok()?))
+}
+
+fn sysroots<'a>(loaders: impl Iterator<Item = &'a (&'a str, &'a str, &'a str)>) -> impl Iterator<Item = PathBuf> {
+    let chosen = std::env::var_os("QEMU_LD_PREFIX").and_then(|folder| std::path::absolute(folder).ok());
+    let usual =
+        loaders.flat_map(|(_, toolchain, _)| [format!("/usr/{toolchain}"), format!("/usr/{toolchain}/sys-root")]);
+    chosen.into_iter().chain(usual.map(PathBuf::from))
+}
+
 fn sysroot(loader: &Path) -> Result<PathBuf, String> {
     let known = LOADERS.iter().find(|known| Path::new(known.0) == loader);
-    let chosen = std::env::var_os("QEMU_LD_PREFIX").and_then(|folder| std::path::absolute(folder).ok());
-    let usual = known
-        .into_iter()
-        .flat_map(|(_, toolchain, _)| [format!("/usr/{toolchain}"), format!("/usr/{toolchain}/sys-root")]);
-    let mut folders = chosen.into_iter().chain(usual.map(PathBuf::from)).chain(["/".into()]);
+    let mut folders = sysroots(known.into_iter()).chain(["/".into()]);
     folders.find(|folder| folder.join(loader.strip_prefix("/").unwrap_or(loader)).is_file()).ok_or_else(|| {
         let install = known.map_or("Link".into(), |(.., debian)| format!("Install the package libc6-{debian}-cross, link"));
         format!("needs the ARM C library with {}.\n{install} with -static, or set QEMU_LD_PREFIX to your toolchain's sysroot.", shown(loader))
@@ -112,37 +128,41 @@ pub fn on_search_path(name: &OsStr) -> Option<PathBuf> {
         .find(|path| is_executable(path))
 }
 
+pub fn is_elf(path: &Path) -> bool {
+    Elf::parse(&head(path)).is_some()
+}
+
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, AccessFlags::X_OK).is_ok()
 }
 
-fn head(path: &Path) -> Vec<u8> {
+pub(super) fn head(path: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut bytes));
+    // Opening a FIFO would wait for a writer.
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut bytes));
+    }
     bytes
 }
 
 #[derive(Debug, PartialEq, Eq)]
-struct Elf {
-    machine: u16,
-    /// Of a dynamic ARM program.
+pub(super) struct Elf {
+    pub machine: u16,
+    /// Of a dynamic program.
     loader: Option<PathBuf>,
 }
 
 impl Elf {
-    fn parse(head: &[u8]) -> Option<Self> {
-        let half = |offset: usize| Some(u16::from_le_bytes(*head.get(offset..)?.first_chunk()?));
-        let word = |offset: usize| Some(u32::from_le_bytes(*head.get(offset..)?.first_chunk()?) as usize);
-        let machine = half(18).filter(|_| head.starts_with(b"\x7fELF"))?;
-        let loader = || {
-            let (start, length, count) = (word(28)?, usize::from(half(42)?), usize::from(half(44)?));
-            let segment = (0..count)
-                .map(|index| start + index * length)
-                .find(|&at| word(at) == Some(libc::PT_INTERP as usize))?;
-            let name = head.get(word(segment + 4)?..)?.split(|&byte| byte == 0).next()?;
-            Some(OsStr::from_bytes(name).into())
-        };
-        Some(Self { machine, loader: (machine == libc::EM_ARM).then(loader).flatten() })
+    pub fn parse(head: &[u8]) -> Option<Self> {
+        Self::parse_as::<FileHeader32<Endianness>>(head).or_else(|| Self::parse_as::<FileHeader64<Endianness>>(head))
+    }
+
+    fn parse_as<Header: FileHeader>(head: &[u8]) -> Option<Self> {
+        let header = Header::parse(head).ok()?;
+        let endian = header.endian().ok()?;
+        let segments = header.program_headers(endian, head).unwrap_or_default();
+        let loader = segments.iter().find_map(|segment| segment.interpreter(endian, head).ok()?);
+        Some(Self { machine: header.e_machine(endian), loader: loader.map(|name| OsStr::from_bytes(name).into()) })
     }
 }
 
@@ -154,7 +174,9 @@ mod tests {
 
     fn dynamic_arm() -> Vec<u8> {
         let mut bytes = [&b"\x7fELF"[..], &[0; 80], b"/lib/ld-linux.so.3\0"].concat();
-        for (offset, value) in [(18, 40), (28, 52), (42, 32), (44, 1), (52, 3), (56, 84)] {
+        for (offset, value) in
+            [(4, 1), (5, 1), (6, 1), (18, 40), (28, 52), (42, 32), (44, 1), (52, 3), (56, 84), (68, 19)]
+        {
             bytes[offset] = value;
         }
         bytes
@@ -181,7 +203,7 @@ mod tests {
             changes.iter().take(8).for_each(|&(offset, value)| bytes[usize::from(offset) % 84] = value);
             bytes.truncate(length);
             for head in [bytes, noise] {
-                prop_assert_eq!(Elf::parse(&head).is_some(), head.len() >= 20 && head.starts_with(b"\x7fELF"));
+                prop_assert!(Elf::parse(&head).is_none() || (head.len() >= 52 && head.starts_with(b"\x7fELF")));
             }
         }
     }

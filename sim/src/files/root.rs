@@ -1,43 +1,85 @@
-//! `--root`: a folder whose files lie over the machine's, as the kit's own.
+//! The folder that stands for the kit's `/`. Its files lie over the computer's.
 
+use std::fs::{self, DirBuilder};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::view::{View, rebase};
+use achro_support::shown;
+use nix::unistd::{AccessFlags, access, geteuid};
 
-const NEVER_COVERED: [&str; 3] = ["/dev", "/proc", "/sys"];
+use super::links::is_within;
+use crate::sync::lock;
+
+/// The root never covers these.
+pub const KERNEL_FOLDERS: [&str; 3] = ["/dev", "/proc", "/sys"];
+/// A new file right in one of these is the kit's, even if achro runs as root.
+const SYSTEM_FOLDERS: [&str; 8] = ["/", "/home", "/media", "/mnt", "/opt", "/run", "/srv", "/var"];
+/// The same, at any depth.
+const SYSTEM_TREES: [&str; 7] = ["/bin", "/boot", "/etc", "/lib", "/sbin", "/usr", "/var/log"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RootKind {
+    /// By `--root`.
+    Given,
+    /// In the project's folder, from run to run.
+    Kept,
+    Temporary,
+}
 
 pub struct Root {
-    /// By the program's name for it.
     pub folder: PathBuf,
-    /// False for the temporary one, which only takes what the program makes.
-    pub is_given: bool,
+    pub kind: RootKind,
+    /// Most programs need none, so achro makes its own only for the first file.
+    exists: AtomicBool,
+    news: Mutex<Option<String>>,
 }
 
 impl Root {
-    /// Where the root has the kit's `path`, if it has it.
-    pub fn find(&self, view: &View, path: &Path) -> Option<PathBuf> {
-        self.place(path).filter(|file| path.parent().is_some() && view.metadata(file, false).is_ok())
+    pub fn new(folder: PathBuf, kind: RootKind, is_sandbox: bool) -> Self {
+        let exists = is_sandbox || kind == RootKind::Given || (is_users(&folder) && folder.is_dir());
+        Self { folder, kind, exists: exists.into(), news: Mutex::default() }
     }
 
-    /// Where `path` leads, if that is into the root: to a file there, or to a new one in a folder there.
-    pub fn take(&self, view: &View, path: &Path, opening: bool) -> Option<PathBuf> {
-        if path.parent().is_none() {
-            return (opening && self.is_given).then(|| self.folder.clone());
+    pub fn exists(&self) -> bool {
+        self.exists.load(Ordering::Relaxed)
+    }
+
+    /// What the user is to be told, once: where the kit's files are kept.
+    pub fn take_news(&self) -> Option<String> {
+        lock(&self.news).take()
+    }
+
+    /// Makes a folder in the root, and the root itself if need be.
+    pub fn make(&self, folder: &Path) -> io::Result<()> {
+        let holder = self.folder.parent().filter(|_| self.kind == RootKind::Kept && !self.exists());
+        if let Some(holder) = holder {
+            DirBuilder::new().recursive(true).mode(0o700).create(holder)?;
+            if !is_users(&self.folder) {
+                return Err(io::Error::other("it belongs to another user"));
+            }
+            fs::write(holder.join(".gitignore"), "*\n")?;
+            *lock(&self.news) = Some(format!(
+                "note: the files that the program makes on the kit are kept in {}. Delete it for a clean kit.",
+                shown(&self.folder)
+            ));
         }
-        let file = self.place(path)?;
-        match view.metadata(&file, false) {
-            Ok(_) => Some(file),
-            Err(_) => (view.is_folder(file.parent()?) && view.lacks(path)).then_some(file),
-        }
+        fs::create_dir_all(folder).map(|()| self.exists.store(true, Ordering::Relaxed))
     }
+}
 
-    /// The kit's name for a file in the root.
-    pub fn kit_path(&self, file: &Path) -> Option<PathBuf> {
-        rebase(file, &self.folder, "/".as_ref())
-    }
+/// In a shared folder, another user could have put a root there whose files replace the system's.
+fn is_users(root: &Path) -> bool {
+    let holder = root.parent().and_then(|holder| fs::symlink_metadata(holder).ok());
+    holder.is_some_and(|holder| holder.is_dir() && holder.uid() == geteuid().as_raw())
+}
 
-    fn place(&self, path: &Path) -> Option<PathBuf> {
-        let is_exempt = path.starts_with(&self.folder) || NEVER_COVERED.iter().any(|folder| path.starts_with(folder));
-        if is_exempt { None } else { rebase(path, "/".as_ref(), &self.folder) }
-    }
+/// Whether a new file in this folder of the computer's is meant for the kit, where a program is root.
+pub fn takes_new_files(folder: &Path, project: &Path) -> bool {
+    let is_system = SYSTEM_FOLDERS.iter().any(|system| folder == Path::new(system))
+        || SYSTEM_TREES.iter().any(|system| is_within(folder, system));
+    let is_projects = project.parent().is_some() && is_within(folder, project);
+    !is_projects && (is_system || access(folder, AccessFlags::W_OK).is_err())
 }

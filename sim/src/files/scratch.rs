@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use achro_support::failure::{Failure, Result};
+use achro_support::failure::{Blame, Failure, Result};
 use achro_support::shown;
 
 pub const PREFIX: &str = "achro-exec-";
@@ -58,4 +58,5 @@ pub fn cannot_write(error: io::Error) -> Failure {
     Failure::runtime(format!(
         "{folder}: cannot make a temporary folder: {error}. Set TMPDIR to one that you can write to."
     ))
+    .blaming(Blame::Machine)
 }

@@ -80,7 +80,7 @@ impl Emulation {
                 if program::is_emulated(thread)
                     && thread.proc(format_args!("task/{}", thread.call.int(0))).exists() =>
             {
-                crash::report(world, thread, thread.call.int(1));
+                crash::report(thread, thread.call.int(1)).into_iter().for_each(|line| world.warn_once(line));
                 Ok(None)
             }
             _ => Ok(None),

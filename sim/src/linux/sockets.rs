@@ -6,7 +6,7 @@ use std::path::Path;
 
 use nix::errno::Errno;
 
-use crate::files::tree::Place;
+use crate::files::tree::{Intent, Place};
 use crate::run::World;
 use crate::trace::thread::{Afterwards, Reply, Thread};
 
@@ -23,7 +23,8 @@ pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
     let Some(path) = name.map(|name| Path::new(OsStr::from_bytes(name))).filter(|path| path.is_absolute()) else {
         return Ok(Reply::Pass);
     };
-    let Place::Moved(moved) = world.tree.resolve("/".as_ref(), path, call.number == libc::SYS_connect, false) else {
+    let intent = if call.number == libc::SYS_bind { Intent::Create } else { Intent::Look };
+    let Place::Moved(moved) = world.tree.resolve("/".as_ref(), path, call.number == libc::SYS_connect, intent) else {
         return Ok(Reply::Pass);
     };
     let address = [&FAMILY, moved.as_os_str().as_bytes()].concat();

@@ -55,13 +55,20 @@ pub struct Meter {
     /// The folders that the run is meant to write in, and their size at its start.
     folders: Vec<PathBuf>,
     first_size: u64,
+    /// How much of their growth is not the program's.
+    allowed: u64,
     next_file_scan: Instant,
 }
 
 impl Meter {
     pub fn new(time_limit: Duration, folders: Vec<PathBuf>) -> Self {
         let first_size = size_of_folders(&folders, u64::MAX);
-        Self { start: Instant::now(), time_limit, folders, first_size, next_file_scan: Instant::now() }
+        Self { start: Instant::now(), time_limit, folders, first_size, allowed: 0, next_file_scan: Instant::now() }
+    }
+
+    /// achro itself has put so many bytes into the folders.
+    pub fn allow(&mut self, bytes: u64) {
+        self.allowed = bytes;
     }
 
     /// `output` is how many bytes the run has printed. An error continues "it was stopped: ".
@@ -97,7 +104,7 @@ impl Meter {
     }
 
     pub fn check_files(&self, threads: &[Pid]) -> Result<(), String> {
-        let most = self.first_size + (MOST_WRITTEN_MIB << 20);
+        let most = self.first_size + self.allowed + (MOST_WRITTEN_MIB << 20);
         if size_of_folders(&self.folders, most) + size_of_deleted_files(threads) > most {
             return Err(wrote_too_much());
         }

@@ -22,11 +22,12 @@ mod verdict;
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{IsTerminal, stdin};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::diagnose::debugger::Debugger;
-use crate::diagnose::hints::Advice;
+use crate::diagnose::hints::{Advice, Foreign};
+use crate::files::fallback::Fallback;
 pub use crate::files::sandbox::check as check_sandbox;
 use crate::files::tree::Tree;
 use crate::job::Job;
@@ -60,10 +61,8 @@ const MOST_WARNINGS: usize = 64;
 pub(crate) struct World {
     pub kit: MockKit,
     pub tree: Tree,
-    /// The project's own folder, and not a sandbox's copy.
-    pub project: PathBuf,
-    /// Where the first program is, among the paths of `tree`.
-    pub program_folder: PathBuf,
+    pub fallback: Fallback,
+    pub foreign: Mutex<Foreign>,
     /// Only in a sandbox.
     pub handover: Option<Handover>,
     pub advice: Advice,
@@ -84,8 +83,8 @@ impl World {
         kit.clock().follow_wall_clock();
         Ok(Self {
             kit: kit.clone(),
-            project: job.project.clone(),
-            program_folder: tree.project.join(program).parent().map(Path::to_owned).unwrap_or_default(),
+            fallback: Fallback::new(&tree, program),
+            foreign: Mutex::new(Foreign::new(job, kit.kind(), program)),
             debugger: job.gdb.map(|port| Debugger::bind(port, &tree, program)).transpose()?,
             tree,
             handover: handover.map_err(scratch::cannot_write)?,
@@ -145,7 +144,7 @@ fn run_in(world: &Arc<World>, options: &Options, job: &Job, program: &Path) -> R
     let (console, streams) = opened.transpose().map_err(no_terminal)?.unzip();
 
     front_end.preset(&kit);
-    let launch = launch::describe(job, &world.tree.view, program, streams)?;
+    let launch = launch::describe_run(job, &world.tree, program, streams)?;
     start_measuring(world, job);
     let tracer = match tracer::start(world.clone(), launch) {
         Ok(tracer) => tracer,
@@ -168,7 +167,7 @@ fn run_in(world: &Arc<World>, options: &Options, job: &Job, program: &Path) -> R
     {
         tell(failure);
     }
-    driven.and(verdict).inspect_err(|failure| {
+    world.tree.check().and(driven).and(verdict).inspect_err(|failure| {
         if !failure.message.is_empty() {
             Stream::Errors.end_line();
         }
@@ -178,7 +177,7 @@ fn run_in(world: &Arc<World>, options: &Options, job: &Job, program: &Path) -> R
 /// Keeps the run within the job's limits, if it has any.
 fn start_measuring(world: &Arc<World>, job: &Job) {
     let Some(time_limit) = job.time_limit else { return };
-    let in_place = (!job.sandbox).then(|| job.project.clone());
+    let in_place = (!job.sandbox && job.test.is_none()).then(|| job.project.clone());
     let mut meter = Meter::new(time_limit, in_place.into_iter().chain([world.tree.scratch.path().into()]).collect());
     let (weak, printed_before) = (Arc::downgrade(world), console::printed_bytes());
     std::thread::spawn(move || {
@@ -187,6 +186,7 @@ fn start_measuring(world: &Arc<World>, job: &Job) {
             if world.stopped.get().is_some() {
                 return;
             }
+            meter.allow(world.tree.copied_bytes());
             world.processes.measure(&mut meter, console::printed_bytes() - printed_before);
             drop(world);
             std::thread::sleep(limits::PERIOD);

@@ -239,7 +239,7 @@ impl Process for Running {
 
     fn open_file(&mut self, path: &std::path::Path) -> std::io::Result<std::fs::File> {
         let tree = &self.world.tree;
-        std::fs::File::open(&*tree.view.pin(&tree.locate(path))?)
+        std::fs::File::open(&*tree.mounts.pin(&tree.locate(path))?)
     }
 
     fn stall(&mut self) -> Option<String> {

@@ -42,7 +42,7 @@ pub fn start(world: Arc<World>, launch: Launch) -> Result<JoinHandle<()>, Refusa
         match ptrace::launch(launch, &filter::of_rules(calls.chain(clock_calls))) {
             Ok(first) => {
                 let (backlog, replaced_calls, emulation) = Default::default();
-                let is_setting_up = world.tree.view.is_sandbox();
+                let is_setting_up = world.tree.mounts.is_sandbox();
                 Tracer {
                     world,
                     first,
@@ -102,7 +102,8 @@ impl Tracer {
             // On a kit the shell leads the terminal's session, so a program's end does not hang up on its children.
             Event::Signal(libc::SIGHUP) if self.has_terminal && ptrace::is_from_kernel(id) => {}
             Event::Signal(signal) => {
-                crash::report(&self.world, &Thread::new(id, &mut self.backlog)?, signal);
+                let place = crash::report(&Thread::new(id, &mut self.backlog)?, signal);
+                place.into_iter().for_each(|line| self.world.warn_once(line));
                 return ptrace::resume(id, signal);
             }
             Event::Boundary => replaced.map_or(Ok(()), |replaced| replaced.end(id))?,
@@ -147,14 +148,14 @@ impl Tracer {
         self.replaced_calls.remove(&id);
         self.emulation.forget(id);
         self.world.processes.remove(id);
-        lock(&self.world.advice.missing).note_ending(id, ending);
+        lock(&self.world.advice.missing).note_ending(id, ending.status());
         if id != self.first {
             return;
         }
         self.world.processes.note_ending(ending);
         let refusal = match ending {
             Ending::Exited(ptrace::NO_SECCOMP) => Refusal::Seccomp,
-            Ending::Exited(_) if self.world.tree.view.is_sandbox() => Refusal::Sandbox,
+            Ending::Exited(_) if self.world.tree.mounts.is_sandbox() => Refusal::Sandbox,
             Ending::Exited(errno) => Refusal::Exec(Errno::from_raw(errno.into())),
             Ending::Killed(_) => Refusal::Exec(Errno::EINTR),
         };
@@ -168,8 +169,8 @@ fn dispatch(world: &World, emulation: &mut Emulation, thread: &mut Thread) -> ni
         Ok(reply)
     } else if let Some(reply) = world.wall_clock.as_ref().and_then(|clock| clock.answer(thread, emulation)) {
         reply
-    } else if let Some(shape) = paths::find(thread.call.number) {
-        paths::answer(world, thread, shape)
+    } else if paths::numbers().any(|number| number == thread.call.number) {
+        paths::answer(world, thread)
     } else {
         match thread.call.number {
             libc::SYS_getcwd => paths::name_folder(world, thread),

@@ -33,9 +33,12 @@ pub fn give(world: &World, lenient: bool) -> Result<()> {
 /// Says why the run may have failed. `has_script_failed` is true after a failed `expect`.
 pub fn advise(world: &World, has_script_failed: bool, is_scripted: bool) {
     let was_stopped = world.stopped.get().is_some();
-    if has_script_failed || (!was_stopped && world.processes.ending().is_some_and(|ending| ending.status() != 0)) {
-        world.advice.give(world, Occasion::Failed);
-    } else if was_stopped && !is_scripted {
-        world.advice.give(world, Occasion::Stopped);
-    }
+    let occasion = match world.processes.ending() {
+        ending if has_script_failed || (!was_stopped && ending.is_some_and(|ending| ending.status() != 0)) => {
+            Occasion::Failed
+        }
+        _ if was_stopped && !is_scripted => Occasion::Stopped,
+        _ => Occasion::Succeeded,
+    };
+    world.advice.give(&world.tree, &world.kit, occasion).iter().for_each(tell);
 }

@@ -8,7 +8,6 @@ use achro_support::printable;
 use image::Image;
 
 use crate::files::program;
-use crate::run::World;
 use crate::trace::qemu::cpu::Cpu;
 use crate::trace::thread::Thread;
 
@@ -16,10 +15,8 @@ use crate::trace::thread::Thread;
 const FAULTS: [i32; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGABRT];
 
 /// For a thread that is about to take `signal`. If it will die of that, this says where it is.
-pub fn report(world: &World, thread: &Thread, signal: i32) {
-    if let Some(place) = locate(thread, signal) {
-        world.warn_once(format!("the crash is in {}.", printable(&place)));
-    }
+pub fn report(thread: &Thread, signal: i32) -> Option<String> {
+    locate(thread, signal).map(|place| format!("the crash is in {}.", printable(&place)))
 }
 
 fn locate(thread: &Thread, signal: i32) -> Option<String> {

@@ -5,20 +5,20 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use achro_devices::BoardKind;
 use achro_support::shown;
 use nix::unistd::Pid;
 
-use super::nearby::{Index, Nearby};
 use super::{MOST_KEPT, Occasion, quoted, shell_word};
+use crate::files::index::{Index, Nearby};
+use crate::files::tree::Tree;
 use crate::files::{fallback, program};
-use crate::run::World;
-use crate::run::processes::Ending;
 use crate::trace::thread::Thread;
 
 /// How the loader exits when it cannot load a library.
-const LOADER_FAILED: Ending = Ending::Exited(127);
+const LOADER_FAILED: u8 = 127;
 /// Programs that course code runs, each with its Debian package.
-const TOOLS: [(&str, &str); 7] = [
+pub(super) const TOOLS: [(&str, &str); 7] = [
     ("madplay", "madplay"),
     ("mplayer", "mplayer"),
     ("aplay", "alsa-utils"),
@@ -67,6 +67,8 @@ pub struct Missing {
     /// Each process whose last `open` was for a library that is nowhere.
     loading: BTreeMap<Pid, OsString>,
     libraries: BTreeSet<OsString>,
+    /// Whether the program has opened a device at all. One that has may only have probed for others.
+    has_device: bool,
 }
 
 impl Missing {
@@ -82,8 +84,7 @@ impl Missing {
             self.loading.insert(thread.id, name.into());
         } else if !is_optional(given) && self.files.iter().all(|miss| miss.given != given) {
             let program = fs::read_link(thread.proc("exe")).unwrap_or_default();
-            let is_by_system_tool =
-                !program::is_emulated(thread) && ["/bin", "/usr/bin"].iter().any(|folder| program.starts_with(folder));
+            let is_by_system_tool = !program::is_emulated(thread) && program::is_system_tool(&program);
             if self.files.len() == MOST_KEPT {
                 // The last ones are the nearest to a failure.
                 self.files.remove(0);
@@ -92,32 +93,36 @@ impl Missing {
         }
     }
 
-    pub fn note_ending(&mut self, id: Pid, ending: Ending) {
+    pub fn note_device(&mut self) {
+        self.has_device = true;
+    }
+
+    /// `status` is as a shell would give it.
+    pub fn note_ending(&mut self, id: Pid, status: u8) {
         if let Some(name) =
-            self.loading.remove(&id).filter(|_| ending == LOADER_FAILED && self.libraries.len() < MOST_KEPT)
+            self.loading.remove(&id).filter(|_| status == LOADER_FAILED && self.libraries.len() < MOST_KEPT)
         {
             self.libraries.insert(name);
         }
     }
 
     /// A missing player seldom makes a program fail, so this is told at once. `path` is not there.
-    pub fn explain_tool(world: &World, path: &Path) {
-        let Some((name, package)) = TOOLS.iter().find(|(name, _)| path.ends_with(name)) else { return };
+    pub fn explain_tool(tree: &Tree, path: &Path) -> Option<String> {
+        let (name, package) = TOOLS.iter().find(|(name, _)| path.ends_with(name))?;
         let folders = std::env::var_os("PATH").unwrap_or_default();
-        if std::env::split_paths(&folders).all(|folder| world.tree.view.lacks(&world.tree.locate(&folder.join(name)))) {
-            world.warn_once(format!("the program runs {name}, which is not installed. Install the package {package}."));
-        }
+        let is_missing =
+            std::env::split_paths(&folders).all(|folder| tree.mounts.lacks(&tree.locate(&folder.join(name))));
+        is_missing.then(|| format!("the program runs {name}, which is not installed. Install the package {package}."))
     }
 
-    pub(super) fn explain(&self, world: &World, occasion: Occasion) -> Vec<String> {
+    pub(super) fn explain(&self, tree: &Tree, kit: BoardKind, occasion: Occasion) -> Vec<String> {
         let is_still_missing = |miss: &&Miss| {
-            (is_device(&miss.given) || world.tree.view.lacks(&miss.file))
+            (is_device(&miss.given) || tree.mounts.lacks(&miss.file))
                 && miss.given.file_name().is_some_and(|name| !self.found.contains(name))
         };
         let (devices, files): (Vec<_>, Vec<_>) =
             self.files.iter().filter(is_still_missing).partition(|miss| is_device(&miss.given));
-        let index =
-            if files.is_empty() && self.libraries.is_empty() { Index::default() } else { Index::of(&world.project) };
+        let index = if files.is_empty() && self.libraries.is_empty() { Index::default() } else { Index::of(tree) };
 
         let mut lines: Vec<_> = self.libraries.iter().map(|name| explain_library(&index, name.as_ref())).collect();
         let (mut by_remedy, mut lost) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
@@ -131,14 +136,11 @@ impl Missing {
         lines.extend(
             by_remedy.iter().map(|(remedy, paths)| format!("the program did not find {}. {remedy}", list(paths))),
         );
-        if occasion == Occasion::Stopped {
-            return lines;
-        }
         let devices: Vec<_> = devices.iter().filter(|miss| !miss.is_by_system_tool).map(|miss| &*miss.given).collect();
-        if let Some(first) = devices.first() {
+        if let Some(first) = devices.first().filter(|_| occasion == Occasion::Failed || !self.has_device) {
             lines.push(format!(
                 "the mock {} has no {}. For a course's own driver, add a [[device]] with path = {} to achro.toml.",
-                world.kit.kind(),
+                kit,
                 list(&devices),
                 quoted(&shown(first))
             ));
@@ -164,9 +166,15 @@ fn is_device(path: &Path) -> bool {
 
 fn is_optional(path: &Path) -> bool {
     let text = path.to_string_lossy();
+    SYSTEM_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
+        || is_hidden_or_library(path)
+        || text.ends_with(".core")
+}
+
+pub(super) fn is_hidden_or_library(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_hidden = path.iter().any(|step| step != "." && step != ".." && step.as_encoded_bytes().starts_with(b"."));
-    let is_system = SYSTEM_PREFIXES.iter().any(|prefix| text.starts_with(prefix));
-    is_system || is_hidden || text.ends_with(".so") || text.contains(".so.") || text.ends_with(".core")
+    is_hidden || name.ends_with(".so") || name.contains(".so.")
 }
 
 fn list(paths: &[&Path]) -> String {
@@ -201,25 +209,23 @@ fn remedy(given: &Path, nearby: &Nearby) -> String {
             format!("The project has that in {}. Run it from there: cd {}", quoted(&folder), shell_word(&folder))
         }
         Nearby::Under { asked, found } => {
+            let (found, asked) = (quoted(&shown(found)), quoted(&shown(asked)));
+            format!("The project has that in {found}. Move it to {asked}.")
+        }
+        Nearby::Namesake(file) => {
             format!(
-                "The project has that in {}, not in {}. Move it there.",
-                quoted(&shown(found)),
-                quoted(&shown(asked))
+                "The project has a file of that name in {}.",
+                quoted(&shown(file.parent().filter(|folder| folder.file_name().is_some()).unwrap_or(".".as_ref())))
             )
         }
     }
 }
 
+/// achro has looked for one that fits in all of the project's folders.
 fn explain_library(index: &Index, name: &Path) -> String {
-    let remedy = match index.find(name) {
-        Some(Nearby::Under { found, .. }) if ![".", "lib", "libs"].iter().any(|usual| found == Path::new(usual)) => {
-            let file = found.join(name);
-            format!("The project has {}. {}", shown(&file), mapping(&Path::new("/usr/lib").join(name), &file))
-        }
-        Some(Nearby::Under { found, .. }) => {
-            format!("{} is not a library for its processor. Replace it with one that is.", shown(&found.join(name)))
-        }
-        _ => "Put one that is built for its processor beside the program, or in lib/.".into(),
+    let remedy = match index.paths().iter().find(|path| path.ends_with(name)) {
+        Some(file) => format!("{} is not a library for its processor. Replace it with one that is.", shown(file)),
+        None => "Put one that is built for its processor beside the program, or in lib/.".into(),
     };
     format!("the program needs the library {}. {remedy}", shown(name))
 }

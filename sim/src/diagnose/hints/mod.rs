@@ -1,18 +1,20 @@
-//! Why a run may have failed. Facts are collected while the program runs, and told only if it fails.
+//! Why a run may have failed. Facts are collected while the program runs, and told at its end.
 //!
 //! Each line says what achro has seen, never what it supposes, and then the option or the command that deals with it.
 
+mod foreign;
 mod missing;
-mod nearby;
 mod taps;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use achro_devices::mock::MockKit;
+pub use foreign::Foreign;
 pub use missing::Missing;
 pub use taps::Taps;
 
-use crate::run::{World, tell};
+use crate::files::tree::Tree;
 use crate::sync::lock;
 
 const MOST_KEPT: usize = 64;
@@ -31,6 +33,8 @@ pub enum Occasion {
     Failed,
     /// A person has stopped the program, and may have given up on it. Only what is plainly wrong is told.
     Stopped,
+    /// Course programs often give status 0 whatever has happened, so missing files are still told.
+    Succeeded,
 }
 
 impl Advice {
@@ -42,16 +46,19 @@ impl Advice {
         }
     }
 
-    /// Tells the few lines that matter most, once in a run.
-    pub fn give(&self, world: &World, occasion: Occasion) {
+    /// The few lines that matter most, once in a run.
+    pub fn give(&self, tree: &Tree, kit: &MockKit, occasion: Occasion) -> Vec<String> {
         if self.is_given.swap(true, Ordering::Relaxed) {
-            return;
+            return Vec::new();
         }
         let mut lines = if occasion == Occasion::Failed { lock(&self.lines).clone() } else { Vec::new() };
-        lines.extend(lock(&self.missing).explain(world, occasion));
-        lines.extend(crate::drivers::serial::advice(&world.kit, occasion == Occasion::Failed));
-        lines.extend(lock(&self.taps).explain(&world.kit, occasion));
-        lines.iter().take(MOST_TOLD).for_each(tell);
+        lines.extend(lock(&self.missing).explain(tree, kit.kind(), occasion));
+        if occasion != Occasion::Succeeded {
+            lines.extend(crate::drivers::serial::advice(kit, occasion == Occasion::Failed));
+            lines.extend(lock(&self.taps).explain(kit, occasion));
+        }
+        lines.truncate(MOST_TOLD);
+        lines
     }
 }
 

@@ -10,7 +10,7 @@ use achro_support::failure::{Failure, Result};
 use achro_support::printable;
 use nix::fcntl::OFlag;
 
-use crate::files::view::open_without_links;
+use crate::files::mounts::open_without_links;
 
 const ISOLATION: [&str; 6] = ["--unshare-all", "--unshare-user", "--hostname", "kit", "--cap-drop", "ALL"];
 /// Keeps the program from making namespaces and mounts of its own. It came with bubblewrap 0.8.

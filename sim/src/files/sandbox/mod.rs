@@ -4,7 +4,6 @@
 //! run's temporary one, so all that the program writes can be measured, and is deleted with it.
 
 mod bubblewrap;
-mod copy;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -16,17 +15,21 @@ use std::path::{Path, PathBuf};
 use achro_support::failure::{Failure, Result};
 use achro_support::shown;
 pub use bubblewrap::check;
-pub use copy::{copy_outside_paths, copy_project};
 
+use super::copy::{Copier, PROJECT, outside_paths};
+use super::links::rebase;
+use super::mounts::{Bind, Layer, Mount, Mounts};
 use super::scratch::{Scratch, cannot_write};
-use super::view::{Access, Mount, View};
 use crate::home::home_folder;
 use crate::job::Job;
 use crate::trace::ptrace;
 
-/// Where the run's temporary folder is inside, and the project.
-pub const SCRATCH: &str = "/achro";
-const PROJECT: &str = "/achro/project";
+/// The folder inside that has the run's copies. They are no mounts of their own, so that `rename` works between them.
+pub const COPIES: &str = "/achro";
+/// Where the run's temporary folder is inside.
+pub const SCRATCH: &str = "/achro/run";
+/// The kit's `/`, if the user gives none.
+pub const ROOT: &str = "/achro/root";
 const SYSTEM_FOLDERS: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
 /// What compilers, libraries and players read in `/etc`. The rest of it may hold secrets.
 const SETTINGS: [&str; 12] = [
@@ -45,9 +48,6 @@ const SETTINGS: [&str; 12] = [
 ];
 /// The only variables that are passed on.
 const VARIABLES: [&str; 5] = ["LANG", "LC_ALL", "LC_CTYPE", "TERM", "TZ"];
-/// What bubblewrap puts in `/dev`.
-pub const DEVICES: [&str; 13] =
-    ["fd", "full", "null", "ptmx", "pts", "random", "shm", "stderr", "stdin", "stdout", "tty", "urandom", "zero"];
 
 /// Refuses a job that would show the program far more than its own files.
 pub fn check_job(job: &Job) -> Result<()> {
@@ -62,36 +62,76 @@ pub fn check_job(job: &Job) -> Result<()> {
     }
 }
 
-/// What the user's options name outside the project, each by the name of its copy in the temporary folder.
-fn outside_paths(job: &Job) -> BTreeMap<String, &Path> {
-    let paths = job.paths.iter().map(|(_, host)| host).chain(&job.root).filter(|path| !path.starts_with(&job.project));
-    paths.enumerate().map(|(index, path)| (format!("given-{index}"), &**path)).collect()
-}
-
-/// Lays out a sandbox in `scratch`. `copy` is the folder that stands for the project.
-pub fn prepare(job: &Job, scratch: &Scratch, copy: &Path) -> Result<View> {
-    mounts(job, scratch.path(), copy).map(|mounts| View { mounts }).map_err(cannot_write)
-}
-
-fn mounts(job: &Job, scratch: &Path, copy: &Path) -> io::Result<Vec<Mount>> {
-    let mount = |inside: &Path, host: &Path, access| Mount { inside: inside.into(), host: host.into(), access };
-    for folder in ["top/etc", "top/home", "top/run", "top/tmp", "top/var/tmp", "empty", "kit", "project", "root", "shm"]
-    {
-        fs::create_dir_all(scratch.join(folder))?;
+/// Copies the job's project, or a built copy of it, from `source` to the new folder `copy`.
+pub fn copy_project(job: &Job, source: &Path, copy: &Path) -> Result<()> {
+    let mut copier = Copier::new(job);
+    copier.add(source, copy).and_then(|()| copier.fill_all(copy))?;
+    // `--root board` looks harmless, but the project's author has chosen where `board` leads.
+    let outside = outside_paths(job);
+    for link in copier.links.iter().filter(|_| job.sandbox) {
+        let Ok(target) = link.canonicalize() else { continue };
+        if outside.values().any(|path| path.starts_with(&target)) {
+            return Err(Failure::usage(format!(
+                "{} is a link to {}, which is outside the project and which an option would show in the sandbox. \
+                 If you mean that, remove the link and give the full path.",
+                shown(link),
+                shown(&target)
+            )));
+        }
     }
+    Ok(())
+}
+
+/// Lays out a build's sandbox in `scratch`. `copy` is the folder that stands for the project.
+pub fn prepare(job: &Job, scratch: &Scratch, copy: &Path) -> Result<Mounts> {
+    let mut mounts = system_mounts(job, scratch.path()).map_err(cannot_write)?;
+    mounts.push(Mount::new(Layer::Sandbox(Bind::Write), PROJECT, copy));
+    Ok(Mounts::new(mounts))
+}
+
+/// Lays out a run's sandbox in `scratch`, with copies of `built` and of what `--root` and `--path` name elsewhere.
+pub(super) fn lay_out_run(job: &Job, built: &Path, scratch: &Path) -> Result<Vec<Mount>> {
+    let mut mounts = system_mounts(job, scratch).map_err(cannot_write)?;
+    let outside = |inside: &Path| rebase(inside, "/", scratch.join("top")).unwrap_or_default();
+    copy_project(job, built, &outside(PROJECT.as_ref()))?;
+    mounts.push(Mount::new(Layer::Private, &job.project, PROJECT));
+    for (name, path) in outside_paths(job) {
+        let (inside, mut copier) = (Path::new(COPIES).join(name), Copier::new(job));
+        copier.add(path, &outside(&inside)).and_then(|()| copier.fill_all(&outside(&inside)))?;
+        mounts.push(Mount::new(Layer::Private, path, inside));
+    }
+    // With a mount at `/course/pic`, the program can make files in `/course` too.
+    let parents = job.paths.iter().filter_map(|(board, _)| board.parent()).chain(["/".as_ref()]);
+    for folder in parents.filter_map(|parent| rebase(parent, "/", ROOT)) {
+        fs::create_dir_all(outside(&folder)).map_err(cannot_write)?;
+    }
+    Ok(mounts)
+}
+
+fn system_mounts(job: &Job, scratch: &Path) -> io::Result<Vec<Mount>> {
     let top = scratch.join("top");
+    for folder in ["achro", "dev", "etc", "home", "proc", "run", "tmp", "var/tmp", "../empty", "../shm"] {
+        fs::create_dir_all(top.join(folder))?;
+    }
     write_settings(&top.join("etc"))?;
     fs::write(scratch.join("blank"), "")?;
-
-    let mut mounts = vec![mount("/".as_ref(), &top, Access::Write)];
     for folder in SYSTEM_FOLDERS {
         if let Ok(target) = fs::read_link(folder) {
             symlink(target, top.join(&folder[1..]))?;
         }
     }
+
+    let mount = |bind, at: &Path, to: &Path| Mount::new(Layer::Sandbox(bind), at, to);
+    let mut mounts = vec![
+        mount(Bind::Write, "/".as_ref(), &top),
+        mount(Bind::Proc, "/proc".as_ref(), &top.join("proc")),
+        mount(Bind::Dev, "/dev".as_ref(), &top.join("dev")),
+        mount(Bind::Write, "/dev/shm".as_ref(), &scratch.join("shm")),
+        mount(Bind::Read, SCRATCH.as_ref(), scratch),
+    ];
     let system = system_folders();
     for path in system.iter().cloned().chain(SETTINGS.map(|name| Path::new("/etc").join(name))) {
-        mounts.extend(path.canonicalize().ok().map(|host| mount(&path, &host, Access::Read)));
+        mounts.extend(path.canonicalize().ok().map(|host| mount(Bind::Read, &path, &host)));
     }
     // In a container, the user's own files are often in /usr/src.
     let own = [home_folder(), Some(std::env::temp_dir()), Some(job.project.clone())].into_iter().flatten();
@@ -101,19 +141,8 @@ fn mounts(job: &Job, scratch: &Path, copy: &Path) -> io::Result<Vec<Mount>> {
     hidden.sort();
     hidden.dedup_by(|later, earlier| later.starts_with(earlier));
     for path in hidden {
-        mounts.push(mount(&path, &scratch.join(if path.is_dir() { "empty" } else { "blank" }), Access::Read));
+        mounts.push(mount(Bind::Read, &path, &scratch.join(if path.is_dir() { "empty" } else { "blank" })));
     }
-
-    let inside = Path::new(SCRATCH);
-    let mut given: Vec<_> = outside_paths(job).into_iter().filter(|(name, _)| scratch.join(name).exists()).collect();
-    given.sort_by_key(|&(_, path)| path);
-    mounts.extend(given.iter().map(|(name, path)| mount(&inside.join(name), path, Access::Original)));
-    mounts.push(mount(PROJECT.as_ref(), &job.project, Access::Original));
-    mounts.push(mount(inside, scratch, Access::Read));
-    mounts.extend(given.iter().map(|(name, _)| mount(&inside.join(name), &scratch.join(name), Access::Write)));
-    mounts.push(mount(PROJECT.as_ref(), copy, Access::Write));
-    mounts.push(mount("/dev/shm".as_ref(), &scratch.join("shm"), Access::Write));
-    mounts.extend(["kit", "root"].map(|name| mount(&inside.join(name), &scratch.join(name), Access::Write)));
     Ok(mounts)
 }
 
@@ -146,8 +175,8 @@ fn write_settings(folder: &Path) -> io::Result<()> {
 }
 
 /// The variables that a program in the sandbox starts from.
-pub fn environment(view: &View) -> BTreeMap<OsString, OsString> {
-    let mut folders: Vec<_> = search_path().into_iter().filter(|folder| view.is_folder(folder)).collect();
+pub fn environment(mounts: &Mounts) -> BTreeMap<OsString, OsString> {
+    let mut folders: Vec<_> = search_path().into_iter().filter(|folder| mounts.is_folder(folder)).collect();
     if folders.is_empty() {
         folders.extend(["/usr/bin", "/bin"].map(PathBuf::from));
     }
@@ -158,7 +187,7 @@ pub fn environment(view: &View) -> BTreeMap<OsString, OsString> {
 
 /// The command that runs `command` in the sandbox. It must itself be started with no variables.
 pub fn wrap(
-    view: &View,
+    mounts: &Mounts,
     command: &[OsString],
     environment: BTreeMap<OsString, OsString>,
     has_own_session: bool,
@@ -174,15 +203,12 @@ pub fn wrap(
         // Otherwise the program could type into the user's terminal.
         words.push("--new-session".into());
     }
-    for Mount { inside, host, access } in &view.mounts {
-        let option = match access {
-            Access::Read => "--ro-bind",
-            Access::Write => "--bind",
-            Access::Original => continue,
-        };
-        words.extend([option.into(), host.into(), inside.into()]);
-        if inside.parent().is_none() {
-            words.extend(["--proc", "/proc", "--dev", "/dev"].map(OsString::from));
+    for (bind, Mount { at, to, .. }) in mounts.binds().rev() {
+        match bind {
+            Bind::Read => words.extend(["--ro-bind".into(), to.into(), at.into()]),
+            Bind::Write => words.extend(["--bind".into(), to.into(), at.into()]),
+            Bind::Proc => words.extend(["--proc".into(), at.into()]),
+            Bind::Dev => words.extend(["--dev".into(), at.into()]),
         }
     }
     for (name, value) in environment {

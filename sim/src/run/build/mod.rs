@@ -22,9 +22,9 @@ use super::limits::{self, Meter};
 use super::processes::{Ending, Processes};
 use super::tracer::Refusal;
 use super::{launch, requirements};
+use crate::files::mounts::Mounts;
 use crate::files::sandbox;
 use crate::files::scratch::{Scratch, cannot_write};
-use crate::files::view::View;
 use crate::job::Job;
 use crate::project::toolchain;
 use crate::trace::filter;
@@ -68,18 +68,18 @@ fn run_command(job: &Job, command: &str, folder: &Path) -> Result<()> {
     tell(format_args!("build: {}", command.lines().map(printable).collect::<Vec<_>>().join("\n")));
     let scratch = Scratch::new()?;
     let mut job = Job { command: [SHELL, "-c", command].map(Into::into).to_vec(), ..job.clone() };
-    let view = if job.sandbox { sandbox::prepare(&job, &scratch, folder)? } else { View::default() };
+    let mounts = if job.sandbox { sandbox::prepare(&job, &scratch, folder)? } else { Mounts::default() };
     if !job.sandbox {
         job.project = folder.into();
     }
     let tools = scratch.path().join("tools");
     toolchain::write_stand_ins(&tools).map_err(cannot_write)?;
-    let search_path = launch::environment(&view).remove(OsStr::new("PATH")).unwrap_or_else(|| "/usr/bin:/bin".into());
-    job.environment = vec![("PATH".into(), [search_path, view.inside(&tools).into()].join(":".as_ref()))];
+    let search_path = launch::environment(&mounts).remove(OsStr::new("PATH")).unwrap_or_else(|| "/usr/bin:/bin".into());
+    job.environment = vec![("PATH".into(), [search_path, mounts.inside(&tools).into()].join(":".as_ref()))];
 
     let cannot_start = |error| Failure::runtime(format!("The build cannot be started: {error}."));
     let (output, streams) = streams().map_err(cannot_start)?;
-    let launch = launch::describe(&job, &view, SHELL.as_ref(), Some(streams))?;
+    let launch = launch::describe(&job, &mounts, SHELL.as_ref(), Some(streams))?;
     let meter = job.time_limit.map(|limit| Meter::new(limit, vec![scratch.path().into(), folder.into()]));
 
     // achro takes these itself, so that it can delete the copy. The threads below inherit the mask.

@@ -1,10 +1,11 @@
-//! Where in the project a file is that the program has looked for elsewhere.
+//! The names of a project's files, to find one that the program has looked for elsewhere.
 
 use std::collections::VecDeque;
-use std::fs;
+use std::fs::DirEntry;
 use std::path::{Component, Path, PathBuf};
 
-use crate::files::scratch;
+use super::scratch;
+use super::tree::Tree;
 
 /// The project's folder may be a whole home.
 const MOST_ENTRIES: usize = 20_000;
@@ -17,6 +18,8 @@ pub enum Nearby {
         found: PathBuf,
     },
     OtherCase(PathBuf),
+    /// It has the same name, but its folder has another one than the program expects.
+    Namesake(PathBuf),
 }
 
 /// A project's files and folders, from its top and the shallowest first.
@@ -24,12 +27,12 @@ pub enum Nearby {
 pub struct Index(Vec<PathBuf>);
 
 impl Index {
-    pub fn of(project: &Path) -> Self {
+    pub fn of(tree: &Tree) -> Self {
         let (mut paths, mut left) = (Vec::new(), VecDeque::from([PathBuf::new()]));
         while let Some(folder) = left.pop_front() {
-            let entries = fs::read_dir(project.join(&folder)).into_iter().flatten().flatten();
+            let entries = tree.mounts.entries(&tree.project.join(&folder));
             let mut entries: Vec<_> = entries.take(MOST_ENTRIES - paths.len()).collect();
-            entries.sort_by_key(fs::DirEntry::file_name);
+            entries.sort_by_key(DirEntry::file_name);
             for entry in entries {
                 let name = entry.file_name();
                 let is_skipped = [".", scratch::PREFIX].iter().any(|start| name.to_string_lossy().starts_with(start));
@@ -40,6 +43,10 @@ impl Index {
             }
         }
         Self(paths)
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.0
     }
 
     /// The file whose path ends most like `wanted`.
@@ -57,6 +64,15 @@ impl Index {
             if kept.is_empty() { PathBuf::from(Component::CurDir.as_os_str()) } else { kept.iter().collect() }
         };
         let (asked, found) = (without_end(wanted), without_end(best));
+        let is_folder_named = wanted.parent().is_some_and(|folder| folder.file_name().is_some());
+        if common(best) == 1 && is_folder_named {
+            // Names such as 1.bmp are in many folders.
+            if self.0.iter().filter(|path| path.ends_with(name)).count() > 1 {
+                return None;
+            } else if wanted.is_relative() {
+                return Some(Nearby::Namesake(best.clone()));
+            }
+        }
         (asked != found).then_some(Nearby::Under { asked, found })
     }
 }
@@ -73,6 +89,8 @@ mod tests {
         assert_eq!(index.find("/old/pic/a.bmp".as_ref()), under("/", "."));
         assert_eq!(index.find("./B.BMP".as_ref()), under(".", "res"));
         assert_eq!(index.find("res/b.bmp".as_ref()), Some(Nearby::OtherCase("res/B.BMP".into())));
+        assert_eq!(index.find("img/B.BMP".as_ref()), Some(Nearby::Namesake("res/B.BMP".into())));
+        assert_eq!(index.find("img/a.bmp".as_ref()), None);
         assert_eq!((index.find("c.bmp".as_ref()), index.find("a.bmp".as_ref())), (None, None));
     }
 }
