@@ -15,9 +15,12 @@ pub struct Job {
     pub kit: KitChoice,
     /// The program and its arguments. The program's name may be a pattern.
     pub command: Vec<OsString>,
-    /// The project's folder. The build and the program start there, and the sandbox gets a copy of it.
+    /// The project's folder. The build starts there, and the sandbox gets a copy of it.
     #[serde(with = "path_bytes")]
     pub project: PathBuf,
+    /// The program's first folder, as a path from `project`.
+    #[serde(with = "path_bytes")]
+    pub workdir: PathBuf,
     /// A shell command to run first.
     pub build: Option<String>,
     /// Folders or files of the board's, each with the one that stands for it.

@@ -24,6 +24,8 @@ mod io;
 mod mines;
 mod mines_prompt;
 mod optional_programs;
+#[cfg(feature = "sim")]
+mod pack;
 mod play;
 #[cfg(feature = "sim")]
 mod run_options;
@@ -87,6 +89,9 @@ enum Command {
     #[cfg(feature = "sim")]
     #[command(name = "run-job", hide = true)]
     RunJob,
+    /// Build the project for its kit, and put it in one archive
+    #[cfg(feature = "sim")]
+    Pack(pack::Args),
 }
 
 /// Runs the program on this process's arguments.
@@ -136,6 +141,8 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Io(args)) => io::run(&args, &cli.options),
         #[cfg(feature = "sim")]
         Some(Command::Init(args)) => init::run(&args, &cli.options),
+        #[cfg(feature = "sim")]
+        Some(Command::Pack(args)) => pack::run(&args, &cli.options),
         #[cfg(feature = "sim")]
         Some(Command::Exec(args)) => exec::run(&args, &cli.options),
         #[cfg(feature = "sim")]

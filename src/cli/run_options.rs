@@ -97,7 +97,9 @@ impl RunOptions {
         match command.first_mut() {
             None => command.extend(project.command.iter().map(OsString::from)),
             // It starts in the project's folder, and was named from this one.
-            Some(program) if !is_class && *folder != here && program.as_bytes().contains(&b'/') => {
+            Some(program)
+                if !is_class && folder.join(&project.workdir) != here && program.as_bytes().contains(&b'/') =>
+            {
                 *program = here.join(&program).into();
             }
             Some(_) => {}
@@ -108,6 +110,7 @@ impl RunOptions {
             kit: choice,
             command,
             project: folder.clone(),
+            workdir: project.workdir.clone(),
             build: project.build.clone(),
             hosts: project.hosts.clone(),
             environment: environment.into_iter().map(|(name, value)| (name.into(), value.into())).collect(),

@@ -43,7 +43,7 @@ pub struct Fallback {
 impl Fallback {
     /// `program` is the run's first.
     pub fn new(tree: &Tree, program: &Path) -> Self {
-        let program = tree.project.join(program);
+        let program = tree.workdir.join(program);
         // A shell that starts the program is not part of the project.
         let own = program.parent().filter(|_| !program::is_system_tool(&program));
         let above = own.filter(|own| own.ends_with("bin")).and_then(Path::parent);
@@ -67,7 +67,7 @@ impl Fallback {
 
     /// The files whose names start with `stem`: those beside the program or in its `usual` folders, then the project's.
     fn candidates<'a>(&'a self, tree: &'a Tree, stem: &'a str, usual: &'a [&str]) -> impl Iterator<Item = PathBuf> {
-        let tops = self.program_folders.iter().chain([&tree.project]);
+        let tops = self.program_folders.iter().chain([&tree.workdir, &tree.project]);
         let near = tops.flat_map(move |top| [""].iter().chain(usual).map(|name| top.join(name))).flat_map(|folder| {
             let mut files: Vec<_> =
                 tree.mounts.entries(&tree.locate(&folder)).map(|entry| folder.join(entry.file_name())).collect();

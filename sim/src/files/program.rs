@@ -12,10 +12,11 @@ use object::elf::{FileHeader32, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader};
 
 use super::tree::Tree;
+use crate::project::system;
 use crate::trace::qemu::GUEST_BASE;
 use crate::trace::registers::ELF_MACHINE;
 use crate::trace::thread::Thread;
-use achro_support::failure::{Blame, Failure, Result};
+use achro_support::failure::{Blame, Failure, Result, tell};
 use achro_support::shown;
 
 /// An ELF file's headers and the name of its loader lie within this.
@@ -27,7 +28,7 @@ const LOADERS: [(&str, &str, &str); 2] = [
     ("/lib/ld-linux.so.3", "arm-linux-gnueabi", "armel"),
 ];
 
-/// The file to execute, once it is sure that it can be run.
+/// The file to execute, once it is sure that it can be run. It warns if the real kit could not.
 pub fn find(name: &OsStr, tree: &Tree) -> Result<PathBuf> {
     let (given, folder) = (Path::new(name), &tree.project);
     let blaming = |blame, problem: &str| Err(Failure::usage(format!("{} {problem}", shown(given))).blaming(blame));
@@ -63,7 +64,10 @@ pub fn find(name: &OsStr, tree: &Tree) -> Result<PathBuf> {
         Ok(_) if Elf::parse(&head).is_none() && first_line.contains(&0) => {
             refuse("is not a Linux program. Build it for Linux.")
         }
-        Ok(_) => Ok(path),
+        Ok(_) => {
+            system::start_warning(tree.kit_kind(), &file, given).inspect(|warning| tell(warning));
+            Ok(path)
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
+use std::path::{Component, Path, PathBuf};
 
 use achro_support::{narrow, parse_size, parse_time, printable};
 use serde::Deserialize;
@@ -28,6 +29,7 @@ const TOP_KEYS: &[&str] = &[
     "clock",
     "build",
     "command",
+    "workdir",
     "modules",
     "root",
     "camera",
@@ -47,6 +49,7 @@ struct File {
     clock: Option<Spanned<Text>>,
     build: Option<Text>,
     command: Option<Spanned<List<Text>>>,
+    workdir: Option<Spanned<Text>>,
     modules: Option<Spanned<List<Text>>>,
     root: Option<Spanned<Text>>,
     camera: Option<Spanned<Text>>,
@@ -111,6 +114,7 @@ impl File {
                 list.items().iter().map(|text| written(text, line)).collect()
             })?
             .unwrap_or_default(),
+            workdir: optional(&self.workdir, lines, |text, _| workdir(text))?.unwrap_or_default(),
             root: path(&self.root)?,
             camera: path(&self.camera)?,
             camera_format: optional(&self.camera_format, lines, |text, _| text.one_of("format", CAMERA_FORMATS))?,
@@ -181,6 +185,14 @@ fn written(text: &Text, line: usize) -> Result<Written, String> {
     match text.0.as_str() {
         "" => Err("a path cannot be empty. Write \".\" for the project's folder.".into()),
         path => Ok(Written { path: path.into(), line }),
+    }
+}
+
+fn workdir(text: &Text) -> Result<PathBuf, String> {
+    let steps = Path::new(&text.0).components().filter(|step| *step != Component::CurDir);
+    match steps.clone().all(|step| matches!(step, Component::Normal(_))) {
+        true => Ok(steps.collect()),
+        false => Err("\"workdir\" takes a folder in the project, such as \"bin\".".into()),
     }
 }
 

@@ -1,5 +1,6 @@
 //! `achro.toml`: all that a project needs in order to run.
 
+mod binary;
 mod device;
 mod file;
 #[cfg(test)]
@@ -7,6 +8,9 @@ mod fuzz_tests;
 pub mod init;
 #[cfg(test)]
 mod node_tests;
+pub mod pack;
+mod shell;
+pub(crate) mod system;
 #[cfg(test)]
 mod tests;
 pub(crate) mod toolchain;
@@ -50,6 +54,8 @@ pub struct Project {
     pub clock: Option<i64>,
     pub build: Option<String>,
     pub command: Vec<String>,
+    /// The program's first folder, as a path from the project's. `command` is relative to it.
+    pub workdir: PathBuf,
     /// Kernel modules, in the order of loading.
     pub modules: Vec<Written>,
     pub root: Option<Written>,

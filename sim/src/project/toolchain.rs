@@ -9,6 +9,8 @@ use std::path::Path;
 pub const COURSE_NAMES: [&str; 2] = ["arm-linux", "arm-none-linux-gnueabi"];
 pub const SOFT_FLOAT: &str = "arm-linux-gnueabi";
 pub const HARD_FLOAT: &str = "arm-linux-gnueabihf";
+/// The C compiler among the cross tools, by a name from which a Makefile can tell that it is for ARM.
+pub const CROSS_COMPILER: &str = "arm-linux-cc";
 const TOOLS: [&str; 8] = ["gcc", "g++", "ar", "as", "ld", "objcopy", "ranlib", "strip"];
 /// As with the old compilers: libraries built without `-fPIC` link, a library may come before the files that use it,
 /// and `time_t` has 32 bits.
@@ -25,6 +27,17 @@ pub fn write_stand_ins(folder: &Path) -> io::Result<()> {
         write_script(&folder.join(format!("{name}-{tool}")), &stand_in(debian, tool))?;
     }
     Ok(())
+}
+
+/// Fills a new folder, which belongs at the start of `PATH`, so that a build for this computer becomes one for a kit.
+pub fn write_cross_tools(folder: &Path, best: &'static str) -> io::Result<()> {
+    fs::create_dir(folder)?;
+    // gcc finds its own assembler and linker, and /usr/bin/cc must still find this computer's.
+    let own_names = TOOLS.iter().filter(|tool| !["as", "ld"].contains(tool)).map(|&tool| (tool, tool));
+    for (name, tool) in own_names.chain([("cc", "gcc"), ("c++", "g++")]) {
+        write_script(&folder.join(name), &stand_in(installed(best).unwrap_or(best), tool))?;
+    }
+    write_script(&folder.join(CROSS_COMPILER), &stand_in(installed(best).unwrap_or(best), "gcc"))
 }
 
 /// Debian's toolchain of this name, or else its other one for ARM.

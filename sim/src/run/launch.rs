@@ -36,7 +36,7 @@ pub fn describe(job: &Job, mounts: &Mounts, program: &Path, streams: Option<[Own
     variables.extend(job.clock.map(|_| ("TZ".into(), "UTC".into())));
     // bubblewrap starts outside the sandbox, so the program's variables must not act on it.
     let (command, variables) = match mounts.is_sandbox() {
-        true => (sandbox::wrap(mounts, &job.command, variables, streams.is_some())?, BTreeMap::new()),
+        true => (sandbox::wrap(mounts, &job.command, &job.workdir, variables, streams.is_some())?, BTreeMap::new()),
         false => (job.command.clone(), variables),
     };
     let environment = variables.into_iter().map(|(name, value)| c_string(&[name, value].join("=".as_ref())));

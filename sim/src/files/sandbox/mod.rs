@@ -189,6 +189,7 @@ pub fn environment(mounts: &Mounts) -> BTreeMap<OsString, OsString> {
 pub fn wrap(
     mounts: &Mounts,
     command: &[OsString],
+    workdir: &Path,
     environment: BTreeMap<OsString, OsString>,
     has_own_session: bool,
 ) -> Result<Vec<OsString>> {
@@ -214,7 +215,9 @@ pub fn wrap(
     for (name, value) in environment {
         words.extend(["--setenv".into(), name, value]);
     }
-    words.extend(["--remount-ro", "/dev", "--chdir", PROJECT, "--"].map(OsString::from));
+    words.extend(["--remount-ro", "/dev", "--chdir"].map(OsString::from));
+    words
+        .extend([Path::new(PROJECT).components().chain(workdir.components()).collect::<PathBuf>().into(), "--".into()]);
     words.extend_from_slice(command);
     Ok(words)
 }

@@ -9,9 +9,11 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
+use achro_devices::BoardKind;
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Node;
-use achro_support::failure::{Failure, Result};
+use achro_support::failure::{Blame, Failure, Result};
+use achro_support::shown;
 
 use super::copy::{self, Copier};
 use super::layout::{self, Layout};
@@ -54,8 +56,9 @@ pub enum Intent {
 
 pub struct Tree {
     pub mounts: Mounts,
-    /// The program's first folder, by the program's name for it.
+    /// The project's folder and the program's first one, by the program's names for them.
     pub project: PathBuf,
+    pub workdir: PathBuf,
     pub root: Root,
     stand_ins: StandIns,
     nodes: Vec<String>,
@@ -74,8 +77,10 @@ impl Tree {
         let scratch = Scratch::new()?;
         let stand_ins = StandIns { kit: kit.clone(), folder: scratch.path().join("kit") };
         let Layout { mounts, root, copier } = layout::lay_out(job, built, scratch.path(), stand_ins.mount_points())?;
+        let project: PathBuf = if job.sandbox { copy::PROJECT.into() } else { job.project.clone() };
         let tree = Self {
-            project: if job.sandbox { copy::PROJECT.into() } else { job.project.clone() },
+            workdir: project.components().chain(job.workdir.components()).collect(),
+            project,
             inside: [scratch.path(), &stand_ins.folder].map(|folder| mounts.inside(folder)),
             nodes: kit.nodes().into_iter().map(|node| node.path).collect(),
             starts_clean: layout::starts_clean(job),
@@ -86,8 +91,18 @@ impl Tree {
             stand_ins,
             scratch,
         };
-        tree.first_folder();
-        tree.check().map(|()| tree)
+        let is_there = tree.mounts.metadata(&tree.first_folder(), true).is_ok_and(|folder| folder.is_dir());
+        tree.check()?;
+        if !is_there && tree.workdir != tree.project {
+            let message =
+                format!("the project has no folder {}. Correct `workdir` in achro.toml.", shown(&job.workdir));
+            return Err(Failure::usage(message).blaming(Blame::Program));
+        }
+        Ok(tree)
+    }
+
+    pub fn kit_kind(&self) -> BoardKind {
+        self.stand_ins.kit.kind()
     }
 
     /// Fails if the program has not got a file that it should have, because achro could not copy it.
@@ -100,16 +115,16 @@ impl Tree {
         lock(&self.copier).size()
     }
 
-    /// `project`, as the program's kernel gets it.
+    /// `workdir`, as the program's kernel gets it.
     pub fn first_folder(&self) -> PathBuf {
-        self.reach(&self.project, Intent::Read)
+        self.reach(&self.workdir, Intent::Read)
     }
 
-    /// Where the program's kernel finds a path that is given from the project's folder.
+    /// Where the program's kernel finds a path that is given from its first folder.
     pub fn locate(&self, path: &Path) -> PathBuf {
-        match self.resolve(&self.project, path, true, Intent::Read) {
+        match self.resolve(&self.workdir, path, true, Intent::Read) {
             Place::Moved(file) => file,
-            _ => self.project.join(path),
+            _ => self.workdir.join(path),
         }
     }
 

@@ -1,5 +1,13 @@
 //! `achro init`: a new project, or the `achro.toml` of an existing one.
 
+mod build;
+mod guess;
+mod hardware;
+mod makefile;
+mod paths;
+mod program;
+mod source;
+mod survey;
 mod template;
 
 use std::collections::BTreeMap;
@@ -9,6 +17,8 @@ use std::path::{Path, PathBuf};
 
 use achro_support::failure::{Failure, Result, say};
 use achro_support::shown;
+use guess::Guess;
+use survey::Survey;
 pub use template::names as templates;
 
 use super::FILE_NAME;
@@ -17,7 +27,19 @@ pub fn run(folder: &Path, kit: Option<&str>, template: Option<&str>) -> Result<(
     if folder.join(FILE_NAME).symlink_metadata().is_ok() {
         return Err(Failure::usage(format!("{FILE_NAME} is here already. Edit it, or delete it to start again.")));
     }
-    start_project(folder, kit, template.unwrap_or("c"))
+    let survey = Survey::of(folder)?;
+    if !survey.has_code() {
+        return start_project(folder, kit, template.unwrap_or("c"));
+    } else if template.is_some() {
+        let remedy = "Use an empty folder, or leave the option out to get only achro.toml.";
+        return Err(Failure::usage(format!("--template starts a new project, and there is one here. {remedy}")));
+    }
+    let guess = Guess::of(&survey, kit)?;
+    let text = guess.text();
+    write_new(folder, &[(FILE_NAME.into(), text.clone().into())].into())?;
+    say(format_args!("Wrote {FILE_NAME}. These are guesses, and nothing has been run:\n\n{text}"))?;
+    guess.doubts.iter().try_for_each(|doubt| say(format_args!("Note: {doubt}")))?;
+    say("Check the file, and then run `achro exec`. Add --sandbox if the code is not your own.")
 }
 
 fn start_project(folder: &Path, kit: Option<&str>, template: &str) -> Result<()> {

@@ -61,13 +61,14 @@ pub fn build(job: &Job, copy: Option<&Path>, is_submission: bool) -> Result<Vec<
     if let Some(command) = &job.build {
         run_command(job, command, folder)?;
     }
-    products::command(job, folder)
+    products::command(job, &folder.join(&job.workdir))
 }
 
 fn run_command(job: &Job, command: &str, folder: &Path) -> Result<()> {
     tell(format_args!("build: {}", command.lines().map(printable).collect::<Vec<_>>().join("\n")));
     let scratch = Scratch::new()?;
-    let mut job = Job { command: [SHELL, "-c", command].map(Into::into).to_vec(), ..job.clone() };
+    let mut job =
+        Job { command: [SHELL, "-c", command].map(Into::into).to_vec(), workdir: PathBuf::new(), ..job.clone() };
     let mounts = if job.sandbox { sandbox::prepare(&job, &scratch, folder)? } else { Mounts::default() };
     if !job.sandbox {
         job.project = folder.into();

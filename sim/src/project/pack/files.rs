@@ -1,0 +1,231 @@
+//! Which of a project's files go to the kit, and where.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use achro_support::failure::{Failure, Result};
+use achro_support::shown;
+use walkdir::{DirEntry, WalkDir};
+
+use super::archive::{Archive, Content, folder_of};
+use super::build::Built;
+use super::script::Start;
+use crate::project::binary::{Binary, Processor, is_shared_library, processor};
+use crate::project::{Project, Written};
+
+/// The kit may have a file of any name in these.
+const SYSTEM_FOLDERS: [&str; 8] = ["/bin", "/boot", "/etc", "/lib", "/sbin", "/system", "/usr", "/var"];
+const SYSTEM_FILES: [&str; 2] = ["/init", "/linuxrc"];
+const KERNEL_FOLDERS: [&str; 3] = ["/dev", "/proc", "/sys"];
+/// Sources, the steps between them and a program, and documents.
+const SOURCE_EXTENSIONS: [&str; 26] = [
+    "a", "c", "cc", "cmake", "cpp", "cxx", "d", "doc", "docx", "h", "hpp", "hwp", "la", "md", "mk", "o", "orig", "pdf",
+    "ppt", "pptx", "pro", "rs", "s", "script", "swp", "ui",
+];
+const SOURCE_NAMES: [&str; 11] = [
+    "achro.toml",
+    "cargo.lock",
+    "cargo.toml",
+    "cmakecache.txt",
+    "cmakefiles",
+    "cmakelists.txt",
+    "gnumakefile",
+    "kbuild",
+    "makefile",
+    "module.symvers",
+    "modules.order",
+];
+const MOST_BYTES: u64 = 1 << 30;
+const MOST_FILES: usize = 100_000;
+
+#[derive(Default)]
+pub struct Layout {
+    pub archive: Archive,
+    pub start: Start,
+    /// Every shared library among the files, whether or not it is in the archive.
+    pub libraries: Vec<PathBuf>,
+    /// The program's file, unless it is a command of the kit's.
+    pub program: Option<PathBuf>,
+}
+
+/// What gathering needs to know, and to remember.
+struct Gatherer<'a> {
+    layout: Layout,
+    home: &'a Path,
+    /// Folders and files of this computer's, each with its first place on the kit.
+    places: BTreeMap<PathBuf, PathBuf>,
+    /// The kit's paths that `[paths]` names, which hide what another folder has there.
+    mapped: Vec<PathBuf>,
+    left_out: Vec<PathBuf>,
+    program_bytes: Vec<u8>,
+    size: (u64, usize),
+}
+
+impl Layout {
+    pub fn gather(project: &Project, built: &Built, home: &Path, output: &Path) -> Result<Self> {
+        // A path that leaves the project is not in its copy.
+        let resolve = |written: &Written| -> Result<PathBuf> {
+            let path = project.resolve(written, &project.folder, false)?;
+            Ok(path.strip_prefix(&project.folder).map_or_else(|_| path.clone(), |rest| built.folder.join(rest)))
+        };
+        let mut mappings = Vec::new();
+        for (board, written) in &project.paths {
+            mappings.push((board.clone(), resolve(written)?));
+        }
+        mappings.extend(project.root.as_ref().map(resolve).transpose()?.map(|root| ("/".into(), root)));
+        mappings.push((home.join("files"), built.folder.clone()));
+        // A folder's first place gets its files, and a stick can be taken out.
+        mappings.sort_by_key(|(board, _)| (board.starts_with(home), board.starts_with("/mnt")));
+
+        let program = find_program(project, built, &mappings)?;
+        // `tests = "."` must not leave out everything.
+        let tests = project.tests.iter().filter_map(|tests| resolve(tests).ok()).filter(|tests| {
+            !mappings.iter().map(|(_, host)| host).chain(&program).any(|needed| needed.starts_with(tests))
+        });
+        let output = folder_of(output).canonicalize().unwrap_or_default().join(output.file_name().unwrap_or_default());
+        let usual_output = format!("{}.tar.gz", home.file_name().unwrap_or_default().display());
+        let outputs = [output.strip_prefix(&project.folder).unwrap_or(&output), usual_output.as_ref()];
+        let mut gatherer = Gatherer {
+            layout: Self::default(),
+            home,
+            places: mappings.iter().rev().map(|(board, host)| (host.clone(), board.clone())).collect(),
+            mapped: mappings.iter().map(|(board, _)| board.clone()).collect(),
+            left_out: tests.chain(outputs.map(|output| built.folder.join(output))).collect(),
+            program_bytes: program.as_ref().and_then(|program| fs::read(program).ok()).unwrap_or_default(),
+            size: (0, 0),
+        };
+        mappings.iter().try_for_each(|(board, host)| gatherer.add_tree(board, host))?;
+
+        let first_folder = built.folder.join(&project.workdir);
+        gatherer.layout.start.folder = gatherer.place_of(&first_folder).unwrap_or_else(|| home.join("files"));
+        gatherer.layout.start.program = match &program {
+            None => project.command[0].clone().into(),
+            Some(file) => {
+                let is_packed = |path: &PathBuf| gatherer.layout.archive.paths().any(|packed| packed == path);
+                let place = gatherer.place_of(file).filter(is_packed);
+                let place = place.unwrap_or_else(|| home.join("bin").join(file.file_name().unwrap_or_default()));
+                gatherer.layout.archive.add(place.clone(), Content::File(file.clone()));
+                place
+            }
+        };
+        Ok(Self { program, ..gatherer.layout })
+    }
+}
+
+/// None for a command of the kit's, such as `sh`.
+fn find_program(project: &Project, built: &Built, mappings: &[(PathBuf, PathBuf)]) -> Result<Option<PathBuf>> {
+    let named = Path::new(&project.command[0]);
+    let mapped = mappings.iter().filter_map(|(board, host)| Some(host.join(named.strip_prefix(board).ok()?)));
+    let file = match mapped.map(|file| file.components().collect::<PathBuf>()).find(|file| file.is_file()) {
+        Some(file) => file,
+        None if !project.command[0].contains(['/', '*']) || is_systems(named) => return Ok(None),
+        None => built.program.clone().unwrap_or_else(|| built.folder.join(&project.workdir).join(named)),
+    };
+    let cannot_start = |why: &str| Failure::runtime(format!("{} would not start on the kit: {why}", shown(named)));
+    let file = file.canonicalize().ok().filter(|file| file.is_file());
+    let file = file.ok_or_else(|| cannot_start("it is not there. Check `command` and `build` in achro.toml."))?;
+    let first_line = || fs::read(&file).ok()?.split(|&byte| byte == b'\n').next().map(<[u8]>::to_vec);
+    match processor(&file) {
+        Some(Processor::Arm) if Binary::read(&file).is_none() => Err(cannot_start("it is damaged. Build it again.")),
+        Some(Processor::Arm) => Ok(Some(file)),
+        Some(Processor::Other) => Err(cannot_start(
+            "it is not built for 32-bit ARM. Give achro.toml a `build` that compiles it with cc, gcc or arm-linux-gcc.",
+        )),
+        None => match first_line().unwrap_or_default() {
+            line if line.ends_with(b"\r") => Err(cannot_start("it has Windows line ends. Save it with LF line ends.")),
+            line if line.contains(&0) => Err(cannot_start("it is not a Linux program. Build it for Linux.")),
+            _ => Ok(Some(file)),
+        },
+    }
+}
+
+fn is_systems(path: &Path) -> bool {
+    SYSTEM_FOLDERS.iter().chain(&SYSTEM_FILES).any(|folder| path.starts_with(folder))
+}
+
+impl Gatherer<'_> {
+    fn place_of(&self, path: &Path) -> Option<PathBuf> {
+        let (host, board) = path.ancestors().find_map(|host| self.places.get_key_value(host))?;
+        Some(board.join(path.strip_prefix(host).ok()?).components().collect())
+    }
+
+    fn add_tree(&mut self, board: &Path, host: &Path) -> Result<()> {
+        let mut entries = WalkDir::new(host).follow_links(true).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                // A link that leads nowhere, or in a circle.
+                Err(error) if error.path().is_some_and(|path| !path.exists()) || error.loop_ancestor().is_some() => {
+                    continue;
+                }
+                Err(error) => return Err(Failure::runtime(format!("Cannot read the project: {error}."))),
+            };
+            let path: PathBuf = board.join(entry.path().strip_prefix(host).unwrap_or(host)).components().collect();
+            if !self.add_entry(path, &entry)? && entry.file_type().is_dir() {
+                entries.skip_current_dir();
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives whether a folder's content is still to be added.
+    fn add_entry(&mut self, path: PathBuf, entry: &DirEntry) -> Result<bool> {
+        let file: PathBuf = entry.path().components().collect();
+        let is_hidden = entry.depth() > 0 && (self.mapped.contains(&path) || self.is_left_out(&file));
+        if is_hidden || KERNEL_FOLDERS.iter().any(|folder| path.starts_with(folder)) {
+            return Ok(false);
+        }
+        self.size = (self.size.0 + entry.metadata().map_or(0, |metadata| metadata.len()), self.size.1 + 1);
+        if self.size.0 > MOST_BYTES || self.size.1 > MOST_FILES {
+            return Err(Failure::usage(format!(
+                "with {}, the project has over 1 GiB or {MOST_FILES} files. Move away what the kit does not need.",
+                shown(&file)
+            )));
+        }
+        let is_library = entry.file_type().is_file() && is_shared_library(&file);
+        self.layout.libraries.extend(is_library.then(|| file.clone()));
+        let first_place = self.places.get(&file).filter(|first| **first != path && !is_library).cloned();
+        if let Some(first) = first_place {
+            // The program may change a file by one name, and read it by the other.
+            self.place(path, Content::Link(first));
+            return Ok(false);
+        } else if entry.file_type().is_file() {
+            self.place(path, Content::File(file));
+        } else if entry.file_type().is_dir() && fs::read_dir(&file).is_ok_and(is_empty) {
+            self.layout.start.empty_folders.push(path);
+        }
+        Ok(true)
+    }
+
+    /// What belongs among the system's files waits under `home`, and `run` links it there if the kit has no such file.
+    fn place(&mut self, path: PathBuf, content: Content) {
+        let mut place = path.clone();
+        if is_systems(&path) {
+            place = self.home.join("system").join(path.strip_prefix("/").unwrap_or(&path));
+            self.layout.start.links.insert(place.clone(), path);
+        }
+        self.layout.archive.add(place, content);
+    }
+
+    fn is_left_out(&self, file: &Path) -> bool {
+        let name = file.file_name().unwrap_or_default();
+        let lower = name.to_string_lossy().to_lowercase();
+        let extension = lower.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_named = || memchr::memmem::find(&self.program_bytes, name.as_encoded_bytes()).is_some();
+        let is_document = ["md", "pdf", "script"].contains(&extension);
+        lower.starts_with(".git")
+            || (lower.starts_with('.') && !is_named())
+            || lower.ends_with('~')
+            || SOURCE_NAMES.contains(&&*lower)
+            || (SOURCE_EXTENSIONS.contains(&extension) && !file.is_dir() && !(is_document && is_named()))
+            || (name == "target" && file.with_file_name("Cargo.toml").exists())
+            || self.left_out.iter().any(|path| path == file)
+            || processor(file) == Some(Processor::Other)
+    }
+}
+
+/// A folder with just `.gitkeep` is there for the program to write in, and one with just sources is not.
+fn is_empty(mut content: fs::ReadDir) -> bool {
+    content.all(|entry| entry.is_ok_and(|entry| entry.file_name().as_encoded_bytes().starts_with(b".")))
+}

@@ -1,0 +1,75 @@
+//! `achro pack`: one archive that puts a project on its kit.
+
+mod archive;
+mod build;
+mod files;
+mod libraries;
+mod script;
+
+use std::path::{Path, PathBuf};
+
+use achro_devices::BoardKind;
+use achro_support::failure::{Failure, Result, say, tell};
+use achro_support::{printable, shown};
+use archive::{Archive, Content};
+use files::Layout;
+
+use super::Project;
+use super::shell::quote;
+use super::system::System;
+
+/// At 115200 baud, with XMODEM's own bytes.
+const SERIAL_BYTES_PER_SECOND: u64 = 11_000;
+
+/// Without an `output`, the archive is `NAME.tar.gz` in the current folder.
+pub fn run(project: &Project, kind: BoardKind, output: Option<&Path>) -> Result<()> {
+    let system = System::of(kind).ok_or_else(|| Failure::usage(format!("pack does not know the {kind}.")))?;
+    let name = project.folder.file_name().map_or("project".into(), |name| name.to_string_lossy());
+    let output = output.map_or_else(|| format!("{name}.tar.gz").into(), PathBuf::from);
+    archive::check_output(&output)?;
+    let home = Path::new("/opt").join(&*name);
+
+    let built = build::for_kit(project, &system)?;
+    let mut layout = Layout::gather(project, &built, &home, &output)?;
+    libraries::add(&mut layout, &system, &home)?;
+    let Layout { mut archive, start, .. } = layout;
+    let modules: Vec<_> = archive.paths().filter(|path| path.extension() == Some("ko".as_ref())).collect();
+    if !project.modules.is_empty() && modules.is_empty() {
+        tell("warning: the project has no .ko file. Build its modules with the kit's kernel source, and pack again.");
+    }
+    let run = script::run(project, &start, &modules);
+    archive.add(home.join("run"), Content::Script(run));
+    let size = archive.write(&output)?;
+    explain(&archive, &output, size, &home)
+}
+
+fn explain(archive: &Archive, output: &Path, size: u64, home: &Path) -> Result<()> {
+    let word = |path: &Path| printable(&quote(path));
+    let file = word(output.file_name().unwrap_or_default().as_ref());
+    let seconds = size.div_ceil(SERIAL_BYTES_PER_SECOND);
+    let time = if seconds < 120 { format!("{seconds} s") } else { format!("{} minutes", seconds.div_ceil(60)) };
+    let mut folders: Vec<PathBuf> = archive.paths().map(|path| path.iter().take(3).collect()).collect();
+    folders.dedup();
+    let folders: Vec<_> = folders.iter().map(|folder| shown(folder)).collect();
+    let more = if folders.len() > 8 { " and more" } else { "" };
+    say(format_args!(
+        "Wrote {} ({} KiB), with {}{more}.
+
+Copy it to the kit in one of these ways. Type the commands on the kit, as root.
+  USB stick     cp /mnt/udisk/{file} .
+  Network       tftp -g -r {file} ADDRESS    (that of your TFTP server)
+  Serial line   rx {file}    (then send it by XMODEM, which takes about {time})
+
+Then unpack it and start the program:
+  gunzip -c {file} | tar -x -C /
+  {}",
+        shown(output),
+        size.div_ceil(1024),
+        folders[..folders.len().min(8)].join(", "),
+        word(&home.join("run")),
+    ))?;
+    if archive.paths().any(|path| path.starts_with("/mnt/udisk")) {
+        say("\nSome files belong on the USB stick, so put that in before you unpack.")?;
+    }
+    Ok(())
+}
