@@ -27,12 +27,20 @@ pub enum Device {
     Screen,
     /// The touch panel.
     Touch,
+    /// The keys that have names.
+    Keys,
+    /// The serial ports.
+    Serial,
+    /// A USB camera.
+    Camera,
+    /// The sound card.
+    Sound,
     /// A mock device that this library has no adapter for.
     Other,
 }
 
 /// Each device's name, then the other names that people know it by.
-const NAMES: [(Device, &[&str]); 10] = [
+const NAMES: [(Device, &[&str]); 14] = [
     (Device::Dot, &["dot", "matrix"]),
     (Device::Lcd, &["lcd", "text_lcd"]),
     (Device::Switches, &["switches", "switch", "push", "push_switch"]),
@@ -43,6 +51,10 @@ const NAMES: [(Device, &[&str]); 10] = [
     (Device::Motor, &["motor", "step_motor"]),
     (Device::Screen, &["fb0", "screen", "fb", "framebuffer"]),
     (Device::Touch, &["touch", "event0", "input/event0"]),
+    (Device::Keys, &["keys"]),
+    (Device::Serial, &["serial"]),
+    (Device::Camera, &["camera"]),
+    (Device::Sound, &["sound"]),
 ];
 
 impl Device {

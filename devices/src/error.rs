@@ -37,6 +37,8 @@ pub enum ErrorKind {
     InvalidInput,
     /// The driver works in a way that this library does not support.
     Unsupported,
+    /// A module or a camera is silent, or sends nothing that can be used.
+    NoAnswer,
     /// A call to the driver, or another system call, failed.
     Io,
 }
@@ -63,6 +65,17 @@ impl Error {
 
     pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }
+    }
+
+    /// For a node that its driver makes by itself.
+    pub(crate) fn missing_means_no_driver(self) -> Self {
+        if self.kind == ErrorKind::NodeMissing { self.of_kind(ErrorKind::DriverNotLoaded) } else { self }
+    }
+
+    /// The same failed call, with its own problem and remedy.
+    pub(crate) fn reworded(self, problem: &str, remedy: &str) -> Self {
+        let cause = self.cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
+        Self { message: format!("{problem}{cause}. {remedy}"), ..self }
     }
 
     /// What kind of error this is.

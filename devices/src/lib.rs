@@ -21,6 +21,8 @@
 mod backend;
 mod board;
 mod buzzer;
+#[cfg(feature = "camera")]
+mod camera;
 mod device;
 mod dip;
 mod dot;
@@ -29,16 +31,21 @@ mod error;
 mod fnd;
 mod forward;
 mod fpga;
+mod keys;
 mod lcd;
 mod leds;
+mod media;
 #[cfg(feature = "mock")]
 pub mod mock;
 mod motor;
 #[cfg(feature = "embedded-hal")]
 pub mod pins;
 mod screen;
+mod serial;
 #[doc(hidden)]
 pub mod shapes;
+#[cfg(feature = "sound")]
+mod speaker;
 mod switches;
 mod toggle;
 mod touch;
@@ -46,16 +53,24 @@ mod touch;
 pub use backend::{Backend, Waker};
 pub use board::{Board, BoardKind, Detail, Diagnosis, SetupOutcome, Stopper};
 pub use buzzer::Buzzer;
+#[cfg(feature = "camera")]
+pub use camera::Camera;
 pub use device::Device;
 pub use dip::DipSwitches;
 pub use dot::{DotFrame, DotMatrix};
 pub use embedded_graphics;
 pub use error::{Error, ErrorKind, Result};
 pub use fnd::Fnd;
+pub use keys::{Key, KeyEvent, Keys};
 pub use lcd::{LcdText, TextLcd};
 pub use leds::Leds;
 pub use motor::{Rotation, StepMotor};
 pub use screen::{Orientation, Screen};
+pub use serial::{CardReader, Gy39, SerialPort, SmokeSensor, Weather};
+#[cfg(feature = "gps")]
+pub use serial::{Gps, Position};
+#[cfg(feature = "sound")]
+pub use speaker::{Sound, Speaker};
 pub use switches::{PushSwitches, SwitchEvent};
 pub use touch::{Calibration, Direction, Touch, TouchEvent};
 

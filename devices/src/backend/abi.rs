@@ -49,6 +49,18 @@ pub const fn iow(letter: u8, number: u8, length: usize) -> u32 {
     1 << 30 | (length as u32) << 16 | io(letter, number)
 }
 
+/// The requests of the Open Sound System that the speaker makes.
+#[cfg(feature = "sound")]
+pub mod oss {
+    pub const RESET: u32 = 0x5000;
+    pub const SPEED: u32 = 0xC004_5002;
+    pub const SETFMT: u32 = 0xC004_5005;
+    pub const CHANNELS: u32 = 0xC004_5006;
+    pub const SETFRAGMENT: u32 = 0xC004_500A;
+    pub const GETOSPACE: u32 = 0x8010_500C;
+    pub const GETODELAY: u32 = 0x8004_5017;
+}
+
 pub const EV_SYN: u16 = 0;
 pub const EV_KEY: u16 = 1;
 pub const EV_REL: u16 = 2;

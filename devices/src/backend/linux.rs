@@ -113,16 +113,16 @@ impl Os for Linux {
             Argument::Value(value) => value as *mut u8,
             Argument::Buffer(bytes) => bytes.as_mut_ptr(),
         };
-        // SAFETY: the requests are those of `abi`. Each takes a plain value, or a buffer whose length is in the
-        // request or fixed in `abi` at that of the kernel's structure. The kernel copies bytes, so any alignment does.
+        // SAFETY: the requests are the adapters' own. Each takes a plain value, or a buffer whose length is in the
+        // request or fixed at that of the kernel's structure. The kernel copies bytes, so any alignment does.
         retry_if_interrupted(|| Errno::result(unsafe { libc::ioctl(fd, request as _, value) })).map(drop)
     }
 
-    fn map(&self, fd: Fd, length: usize) -> io::Result<Box<dyn Memory>> {
+    fn map(&self, fd: Fd, offset: u32, length: usize) -> io::Result<Box<dyn Memory>> {
         let size = NonZeroUsize::new(length).ok_or(Errno::EINVAL)?;
         let protection = ProtFlags::PROT_READ | ProtFlags::PROT_WRITE;
         // SAFETY: the kernel picks a free address, so no memory in use is replaced.
-        let start = unsafe { mman::mmap(None, size, protection, MapFlags::MAP_SHARED, borrow(fd), 0) }?;
+        let start = unsafe { mman::mmap(None, size, protection, MapFlags::MAP_SHARED, borrow(fd), offset.into()) }?;
         Ok(Box::new(Mapping { start: Mutex::new(start), length }))
     }
 

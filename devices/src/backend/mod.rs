@@ -3,6 +3,7 @@
 pub(crate) mod abi;
 mod linux;
 mod node;
+pub(crate) mod termios;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -53,7 +54,7 @@ pub(crate) trait Os: Send + Sync {
     fn read(&self, fd: Fd, bytes: &mut [u8]) -> io::Result<usize>;
     fn write(&self, fd: Fd, bytes: &[u8]) -> io::Result<usize>;
     fn ioctl(&self, fd: Fd, request: u32, argument: Argument) -> io::Result<()>;
-    fn map(&self, fd: Fd, length: usize) -> io::Result<Box<dyn Memory>>;
+    fn map(&self, fd: Fd, offset: u32, length: usize) -> io::Result<Box<dyn Memory>>;
 
     /// Takes the file's advisory lock until it is closed. False if another open file has it.
     fn try_lock(&self, fd: Fd) -> bool;

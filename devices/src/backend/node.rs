@@ -47,7 +47,13 @@ impl Node {
 
     /// Makes input on this file end the backend's wait.
     pub fn watch(&self) {
-        lock(&self.backend.0.watched).push(self.descriptor.clone());
+        self.set_watched(true);
+    }
+
+    pub fn set_watched(&self, is_watched: bool) {
+        let mut watched = lock(&self.backend.0.watched);
+        watched.retain(|other| !Arc::ptr_eq(other, &self.descriptor));
+        watched.extend(is_watched.then(|| self.descriptor.clone()));
     }
 
     /// Takes the file's advisory lock until it is closed. Fails if another handle has it.
@@ -55,7 +61,12 @@ impl Node {
         if self.backend.os().try_lock(self.fd()) {
             return Ok(());
         }
-        Err(Error::new(ErrorKind::Busy, busy(&self.path, self.backend.os().holder(&self.path))))
+        Err(Self::busy(&self.backend, &self.path))
+    }
+
+    /// The error that names who has the file open.
+    pub fn busy(backend: &Backend, path: &str) -> Error {
+        Error::new(ErrorKind::Busy, busy(path, backend.os().holder(path)))
     }
 
     pub fn read(&self, bytes: &mut [u8]) -> Result<usize> {
@@ -76,6 +87,14 @@ impl Node {
         self.checked(self.backend.os().write(self.fd(), bytes)).map(drop)
     }
 
+    /// Writes as much as there is room for, and gives its length.
+    pub fn write_some(&self, bytes: &[u8]) -> Result<usize> {
+        self.checked(match self.backend.os().write(self.fd(), bytes) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(0),
+            result => result,
+        })
+    }
+
     pub fn ioctl(&self, request: u32, argument: Argument) -> Result<()> {
         self.checked(self.backend.os().ioctl(self.fd(), request, argument))
     }
@@ -87,8 +106,8 @@ impl Node {
         Ok(bytes)
     }
 
-    pub fn map(&self, length: usize) -> Result<Box<dyn Memory>> {
-        self.checked(self.backend.os().map(self.fd(), length))
+    pub fn map(&self, offset: u32, length: usize) -> Result<Box<dyn Memory>> {
+        self.checked(self.backend.os().map(self.fd(), offset, length))
     }
 
     fn checked<T>(&self, result: io::Result<T>) -> Result<T> {
@@ -98,7 +117,7 @@ impl Node {
 
 impl Drop for Node {
     fn drop(&mut self) {
-        lock(&self.backend.0.watched).retain(|other| !Arc::ptr_eq(other, &self.descriptor));
+        self.set_watched(false);
     }
 }
 

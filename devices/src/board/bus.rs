@@ -1,11 +1,11 @@
 //! Whether the Achro-EM's bus is alive. Its module loads even without its GPIO pins, and says so only in the log.
 
-use std::io;
-
 use crate::backend::Backend;
 use crate::{Error, ErrorKind};
 
 pub(super) const INTERFACE: &str = "fpga_interface";
+/// The module logs this at each load and unload.
+const LOADING: &str = "module: iom_fpga_itf_";
 /// The kernel's `EPROBE_DEFER`, its answer for a GPIO number that no controller has.
 const NO_SUCH_GPIO: &str = "-517";
 
@@ -14,12 +14,25 @@ pub(super) fn has_interface(backend: &Backend) -> bool {
     listing.lines().any(|line| line.starts_with(INTERFACE))
 }
 
-/// Why the bus is dead, if the kernel's log shows that it is. It fails if this user may not read the log.
-pub(super) fn bus_error(backend: &Backend) -> io::Result<Option<String>> {
+pub(super) enum Bus {
+    Alive,
+    /// With the reason and the remedy.
+    Dead(String),
+    /// With what is wrong with the kernel's log.
+    Unknown(&'static str),
+}
+
+pub(super) fn state(backend: &Backend) -> Bus {
     if !has_interface(backend) {
-        return Ok(None);
+        return Bus::Alive;
     }
-    Ok(explain(&backend.os().kernel_log()?))
+    let Ok(log) = backend.os().kernel_log() else { return Bus::Unknown("unreadable") };
+    match explain(&log) {
+        Some(message) => Bus::Dead(message),
+        None if log.contains(LOADING) => Bus::Alive,
+        // The drivers log each byte, so a minute of polling pushes the evidence out.
+        None => Bus::Unknown("overwritten"),
+    }
 }
 
 pub(super) fn dead_bus(message: &str) -> Error {
@@ -27,8 +40,8 @@ pub(super) fn dead_bus(message: &str) -> Error {
 }
 
 fn explain(log: &str) -> Option<String> {
-    // The module logs each load and unload, and only what follows the last of those counts.
-    let mut recent = log.lines().rev().take_while(|line| !line.contains("module: iom_fpga_itf_"));
+    // Only what follows the last load counts.
+    let mut recent = log.lines().rev().take_while(|line| !line.contains(LOADING));
     let (pins, code) = recent.find_map(|line| line.split_once("Unable to request ")?.1.split_once(" GPIOs: "))?;
     let remedy = if code.trim() == NO_SUCH_GPIO {
         "Raspberry Pi kernels from 6.6 number the pins from 512. Start a kernel up to 6.1, or add 512 to each pin \

@@ -20,7 +20,7 @@ pub fn detect(backend: &Backend) -> Result<BoardKind> {
         return Ok(if has_cpu("i.mx6") { BoardKind::AchroImx6q } else { BoardKind::AchroEm });
     }
     // On a dead bus, set-up stops after the interface module.
-    if matches!(bus::bus_error(backend), Ok(Some(_))) {
+    if matches!(bus::state(backend), bus::Bus::Dead(_)) {
         return Ok(BoardKind::AchroEm);
     }
     if has_cpu("s5p6818") {

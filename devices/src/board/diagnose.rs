@@ -1,10 +1,14 @@
 //! The state of each device, found without a single transfer.
 
-use std::{fmt, io};
+use std::fmt;
 
-use super::{Board, bus};
+use super::bus::{self, Bus};
+use super::{Board, BoardKind};
 use crate::fpga::DRIVERS;
+use crate::keys;
+use crate::media;
 use crate::screen::geometry::Geometry;
+use crate::serial::port_names;
 use crate::toggle::{BEEP_NODE, Line, led_paths};
 use crate::touch::Mice;
 use crate::touch::decode::Protocol;
@@ -19,7 +23,8 @@ pub struct Diagnosis {
     pub device: Device,
     /// Its file, or where that was looked for.
     pub path: String,
-    /// What opening it would give. With none, it is ready.
+    /// What opening it would give. With none, it is ready, unless the fact `kernel_log` says why a dead FPGA bus could
+    /// not be ruled out.
     pub error: Option<Error>,
     /// Facts by name, such as a screen's `width`, or the `pid` and `process` that keep a device busy.
     pub details: Vec<(&'static str, Detail)>,
@@ -50,6 +55,10 @@ impl Diagnosis {
         self.details.iter().find(|(other, _)| *other == name).map(|(_, detail)| detail)
     }
 
+    fn is_absent(&self) -> bool {
+        self.error.as_ref().is_some_and(|error| error.kind() == ErrorKind::DriverNotLoaded)
+    }
+
     fn number(&mut self, name: &'static str, number: impl TryInto<i64>) {
         if let Ok(number) = number.try_into() {
             self.details.push((name, Detail::Number(number)));
@@ -62,7 +71,7 @@ impl Diagnosis {
 }
 
 impl Board {
-    /// Examines each device that this kind of board has. It opens them for a moment, and neither reads nor writes.
+    /// Examines each device that this kind of board has, and any port, camera or sound card. It opens them for a moment, and neither reads nor writes.
     ///
     /// ```
     /// use achro_devices::{Board, Device, ErrorKind, mock::MockKit};
@@ -73,13 +82,17 @@ impl Board {
     /// # Ok::<(), achro_devices::Error>(())
     /// ```
     pub fn diagnose(&self) -> Vec<Diagnosis> {
-        let bus_error = bus::bus_error(&self.backend);
+        let bus = bus::state(&self.backend);
         let diagnose = |&device| {
             let mut found = Diagnosis { device, path: String::new(), error: None, details: Vec::new() };
             let examined = match device {
                 Device::Screen => self.examine_screen(&mut found),
                 Device::Touch => self.examine_touch(&mut found),
-                _ if self.kind.has_fpga() => self.examine_fpga(&mut found, &bus_error),
+                Device::Keys => self.examine_keys(&mut found),
+                Device::Serial => self.examine_ports(&mut found),
+                Device::Camera => self.examine_camera(&mut found),
+                Device::Sound => self.examine_sound(&mut found),
+                _ if self.kind.has_fpga() => self.examine_fpga(&mut found, &bus),
                 _ => self.examine_toggles(&mut found),
             };
             found.error = examined.err();
@@ -90,19 +103,54 @@ impl Board {
             }
             found
         };
-        self.kind.devices().iter().map(diagnose).collect()
+        // Any kit can have these plugged in.
+        let plugged = [Device::Serial, Device::Camera, Device::Sound]
+            .iter()
+            .filter(|device| !self.kind.devices().contains(device));
+        let present = plugged.map(diagnose).filter(|found| !found.is_absent());
+        self.kind.devices().iter().map(diagnose).chain(present).collect()
     }
 
-    fn examine_fpga(&self, found: &mut Diagnosis, bus_error: &io::Result<Option<String>>) -> Result<()> {
+    fn examine_keys(&self, found: &mut Diagnosis) -> Result<()> {
+        found.path = if self.kind == BoardKind::Gec6818 { keys::COURSE_NODE } else { "/dev/input" }.into();
+        found.path.clone_from(&self.open_keys()?.node.path);
+        Ok(())
+    }
+
+    /// No port is opened, because even that resets some modules.
+    fn examine_ports(&self, found: &mut Diagnosis) -> Result<()> {
+        let names = port_names(&self.backend);
+        found.path = "/dev".into();
+        if names.is_empty() {
+            return Err(Error::new(ErrorKind::DriverNotLoaded, "There is no serial port. Plug in a USB adapter."));
+        }
+        found.text("ports", &names.join(", "));
+        Ok(())
+    }
+
+    fn examine_camera(&self, found: &mut Diagnosis) -> Result<()> {
+        found.path = "/dev/video7".into();
+        let (node, name) = media::find_camera(&self.backend)?;
+        found.path.clone_from(&node.path);
+        found.text("model", &name);
+        Ok(())
+    }
+
+    fn examine_sound(&self, found: &mut Diagnosis) -> Result<()> {
+        found.path = media::DSP_NODE.into();
+        media::open_dsp(&self.backend).map(drop)
+    }
+
+    fn examine_fpga(&self, found: &mut Diagnosis, bus: &Bus) -> Result<()> {
         let driver = &DRIVERS[found.device as usize];
         found.path = driver.path();
         if let Some(major) = driver.loaded_major(&self.backend) {
             found.number("major", major);
         }
-        match bus_error {
-            Ok(Some(message)) => return Err(bus::dead_bus(message)),
-            Ok(None) => {}
-            Err(_) => found.text("kernel_log", "unreadable"),
+        match bus {
+            Bus::Dead(message) => return Err(bus::dead_bus(message)),
+            Bus::Alive => {}
+            Bus::Unknown(reason) => found.text("kernel_log", reason),
         }
         driver.open(&self.backend).map(drop)
     }

@@ -22,16 +22,20 @@ use crate::dip::FpgaDip;
 use crate::dot::FpgaDot;
 use crate::fnd::FpgaFnd;
 use crate::fpga::{Input, Output};
+use crate::keys::KitKeys;
 use crate::lcd::FpgaLcd;
 use crate::leds::{FpgaLeds, GecLeds};
 use crate::motor::FpgaMotor;
 use crate::screen::geometry::Geometry;
 use crate::screen::{self, Framebuffer};
+use crate::serial::Terminal;
 use crate::switches::FpgaSwitches;
 use crate::toggle::{Line, Toggle};
 use crate::touch::panel::Panel;
 use crate::touch::{Evdev, Mapping, Mice};
-use crate::{Buzzer, DipSwitches, DotMatrix, Fnd, Leds, PushSwitches, Screen, StepMotor, TextLcd, Touch};
+use crate::{
+    Buzzer, DipSwitches, DotMatrix, Fnd, Keys, Leds, PushSwitches, Screen, SerialPort, StepMotor, TextLcd, Touch,
+};
 use crate::{Device, Error, ErrorKind, Orientation, Result};
 
 /// The boards that this library knows.
@@ -64,8 +68,8 @@ impl BoardKind {
         use Device::*;
         match self {
             Self::AchroEm => &[Dot, Lcd, Switches, Fnd, Leds, Buzzer, Dip, Motor],
-            Self::AchroImx6q => &[Dot, Lcd, Switches, Fnd, Leds, Buzzer, Dip, Motor, Screen, Touch],
-            Self::Gec6818 => &[Screen, Touch, Leds, Buzzer],
+            Self::AchroImx6q => &[Dot, Lcd, Switches, Fnd, Leds, Buzzer, Dip, Motor, Screen, Touch, Keys],
+            Self::Gec6818 => &[Screen, Touch, Leds, Buzzer, Keys, Serial, Camera, Sound],
             Self::Framebuffer => &[Screen, Touch],
         }
     }
@@ -203,6 +207,37 @@ impl Board {
         Ok(Box::new(Evdev::open(backend, panel, mice, Mapping::Screen { display, orientation, saved })?))
     }
 
+    /// Opens the GEC6818's keys K2 to K6, which need a course's `/dev/button_drv`, or the Achro-i.MX6Q's keys.
+    pub fn keys(&mut self) -> Result<Box<dyn Keys>> {
+        Ok(Box::new(self.open_keys()?))
+    }
+
+    fn open_keys(&self) -> Result<KitKeys> {
+        let backend = self.backend_of(Device::Keys)?;
+        if self.kind == BoardKind::Gec6818 {
+            KitKeys::of_course_driver(backend)
+        } else {
+            KitKeys::of_input_device(backend)
+        }
+    }
+
+    /// Opens a serial port by its name, such as `ttySAC1`, or by its path. Any kit can have one.
+    pub fn serial_port(&mut self, name: &str, baud: u32) -> Result<Box<dyn SerialPort>> {
+        Ok(Box::new(Terminal::open(&self.backend, name, baud)?))
+    }
+
+    /// Opens the USB camera, and starts it. Any kit can have one.
+    #[cfg(feature = "camera")]
+    pub fn camera(&mut self) -> Result<Box<dyn crate::Camera>> {
+        Ok(Box::new(crate::camera::V4l2Camera::open(&self.backend)?))
+    }
+
+    /// Opens the sound card, through `/dev/dsp`.
+    #[cfg(feature = "sound")]
+    pub fn speaker(&mut self) -> Result<Box<dyn crate::Speaker>> {
+        Ok(Box::new(crate::speaker::Dsp::open(&self.backend)?))
+    }
+
     /// The time since the backend was made. It never goes back, and on a mock it is virtual.
     pub fn now(&self) -> Duration {
         self.backend.os().now()
@@ -213,8 +248,8 @@ impl Board {
         self.backend.os().sleep(duration);
     }
 
-    /// Blocks until [`now`](Self::now) reaches `deadline`, an open touch panel has input, or a
-    /// [`Waker`](crate::Waker) is used. It may return early. Poll the panel after each return, or it will not block again.
+    /// Blocks until [`now`](Self::now) reaches `deadline`, an open touch panel, key or serial port has input, or a
+    /// [`Waker`](crate::Waker) is used. It may return early. Poll those devices after each return, or it will not block again.
     pub fn wait(&self, deadline: Option<Duration>) -> Result<()> {
         self.backend.wait(deadline)
     }

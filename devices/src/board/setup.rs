@@ -127,8 +127,8 @@ impl<'a> Setup<'a> {
 
     /// The device modules stay unloaded on a dead bus: their traffic would soon push the evidence out of the log.
     fn check_bus(&self) -> Result<()> {
-        match bus::bus_error(self.backend) {
-            Ok(Some(message)) => Err(bus::dead_bus(&message)),
+        match bus::state(self.backend) {
+            bus::Bus::Dead(message) => Err(bus::dead_bus(&message)),
             _ => Ok(()),
         }
     }

@@ -44,7 +44,11 @@ impl Picture {
 
     /// Decodes the bytes of any file that [`load`](Self::load) takes, as from `include_bytes!`.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        format_of(bytes).and_then(|format| (format.decode)(&mut Cursor::new(bytes), UNLIMITED)).map_err(in_memory)
+        Self::from_bytes_to_fit(bytes, UNLIMITED)
+    }
+
+    pub(crate) fn from_bytes_to_fit(bytes: &[u8], space: Size) -> Result<Self> {
+        format_of(bytes).and_then(|format| (format.decode)(&mut Cursor::new(bytes), space)).map_err(in_memory)
     }
 
     /// Writes the file that [`to_bmp`](Self::to_bmp) makes.

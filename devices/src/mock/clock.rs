@@ -81,8 +81,12 @@ impl MockKit {
                 drop(kernel);
                 std::panic::resume_unwind(Box::new(Cancelled));
             }
+            let change = kernel.tick();
             if (can_wake && std::mem::take(&mut kernel.time.is_woken)) || fds.iter().any(|&fd| kernel.is_ready(fd)) {
                 return Ok(());
+            }
+            if change.is_some() && deadline.is_none() && kernel.has_waited_in_vain() {
+                return Err(nothing_planned());
             }
             let time = &mut kernel.time;
             let limit = match time.pace {
@@ -91,18 +95,22 @@ impl MockKit {
                 Pace::Wall(..) => time.now(),
             };
             let reach = deadline.map_or(limit, |deadline| deadline.min(limit));
-            if let Some(timer) = time.timers.pop_if(|timer| timer.time <= reach) {
+            if let Some(timer) = time.timers.pop_if(|timer| timer.time <= reach.min(change.unwrap_or(reach))) {
                 time.virtual_time = time.virtual_time.max(timer.time);
                 drop(kernel);
                 (timer.action)(self);
                 kernel = self.kernel();
                 continue;
             }
+            if let Some(change) = change.filter(|&change| change <= reach && change > time.virtual_time) {
+                time.virtual_time = change;
+                continue;
+            }
             if deadline == Some(reach) {
                 time.virtual_time = time.virtual_time.max(reach);
                 return Ok(());
             }
-            let next = deadline.into_iter().chain(time.timers.last().map(|timer| timer.time)).min();
+            let next = deadline.into_iter().chain(change).chain(time.timers.last().map(|timer| timer.time)).min();
             let patience = match (time.pace, next) {
                 (Pace::Wall(..), Some(next)) => next.saturating_sub(limit).min(PATIENCE),
                 _ => PATIENCE,

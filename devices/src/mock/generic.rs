@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::driver::{Activity, Change, Control, Description, Display, Driver, Entry, Input, Node, Reading, Samples};
+use super::kernel::Kernel;
+use super::slot::Now;
 use super::{MockKit, Traffic};
 
 /// A kit as a list of [`Driver`]s. **These methods are not yet stable.**
@@ -164,9 +166,11 @@ impl MockKit {
 
     /// Lets the devices that change without a call catch up. Gives the kit's time of the next such change, if one is due.
     pub fn tick(&self) -> Option<Duration> {
-        self.change(|kernel| {
-            kernel.tick();
-            kernel.slots.iter().filter_map(|slot| slot.next_change()).min()
-        })
+        self.change(Kernel::tick)
+    }
+
+    /// Sets the wall clock, which input events and GPS sentences show. It starts at the computer's time.
+    pub fn set_date(&self, since_1970: Duration) {
+        self.change(|kernel| kernel.clock_setting = Now { time: kernel.time.now(), date: since_1970 });
     }
 }

@@ -3,14 +3,14 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::clock::{self, Time};
 use super::driver::{Argument, Context, Control, Driver, File, Input, Mapping, Node, errno};
 use super::kits::Kit;
 use super::log::Log;
 use super::modules::Modules;
-use super::slot::{self, Slot};
+use super::slot::{self, Now, Slot};
 use crate::BoardKind;
 use crate::backend::{Access, Fd};
 
@@ -43,6 +43,8 @@ pub(super) struct Kernel {
     pub release: &'static str,
     pub word_size: usize,
     pub time: Time,
+    /// When the wall clock was set, and to what.
+    pub clock_setting: Now,
     pub log: Log,
     pub bus: Bus,
     pub modules: Modules,
@@ -60,6 +62,7 @@ impl Kernel {
             release,
             word_size: 4,
             time: Time::default(),
+            clock_setting: Now { time: Duration::ZERO, date: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() },
             log: Log::default(),
             bus: Bus::default(),
             modules: Modules::default(),
@@ -68,6 +71,11 @@ impl Kernel {
             last_fd: 0,
             last_input: Duration::ZERO,
         }
+    }
+
+    fn now(&self) -> Now {
+        let time = self.time.now();
+        Now { time, date: self.clock_setting.date + time.saturating_sub(self.clock_setting.time) }
     }
 
     pub fn slot(&mut self, name: &str) -> Option<&mut Slot> {
@@ -132,7 +140,7 @@ impl Kernel {
             return Err(errno(libc::EBUSY));
         }
         self.last_fd += 1;
-        let mut file = File { id: self.last_fd, node: index, position: 0, word_size: self.word_size, writer: None };
+        let mut file = File::new(self.last_fd, index, self.word_size);
         self.slots[number].is_used = true;
         self.call(number, |driver, context| driver.open(&mut file, context).map(|()| context.log("open", &[], "")))?;
         let open =
@@ -169,9 +177,9 @@ impl Kernel {
 
     /// Runs a call on a driver, and records what it changes.
     pub fn call<T>(&mut self, slot: usize, call: impl FnOnce(&mut dyn Driver, &mut Context) -> T) -> T {
-        let time = self.time.now();
-        let (result, _) = slot::call(&mut self.slots, slot, time, &mut self.log, call);
-        self.slots[slot].record(time);
+        let now = self.now();
+        let (result, _) = slot::call(&mut self.slots, slot, now, &mut self.log, call);
+        self.slots[slot].record(now.time);
         result
     }
 
@@ -182,8 +190,9 @@ impl Kernel {
         refused: Option<Access>,
         call: impl FnOnce(&mut dyn Driver, &mut File, &mut Context) -> io::Result<T>,
     ) -> io::Result<T> {
+        let now = self.now();
         let open = self.files.get_mut(&fd).ok_or(errno(libc::EBADF))?;
-        let (number, time) = (open.slot, self.time.now());
+        let number = open.slot;
         if Some(open.access) == refused {
             return Err(errno(libc::EBADF));
         } else if open.is_unplugged {
@@ -192,20 +201,24 @@ impl Kernel {
             return Err(errno(libc::EIO));
         }
         let result;
-        (result, open.delay) = slot::call(&mut self.slots, number, time, &mut self.log, |driver, context| {
+        (result, open.delay) = slot::call(&mut self.slots, number, now, &mut self.log, |driver, context| {
             call(driver, &mut open.file, context)
         });
         // Reads come by the thousand, and change no reading.
         if refused != Some(Access::Write) {
-            self.slots[number].record(time);
+            self.slots[number].record(now.time);
         }
         result
+    }
+
+    pub fn has_waited_in_vain(&self) -> bool {
+        self.time.has_nothing_planned() && self.time.now() > self.last_input + LONGEST_POLLING
     }
 
     pub fn read(&mut self, fd: Fd, bytes: &mut [u8]) -> io::Result<usize> {
         let open = self.open_file(fd)?;
         let (slot, registers, now) = (open.slot, open.node.register_count, self.time.now());
-        if registers.is_some() && self.time.has_nothing_planned() && now > self.last_input + LONGEST_POLLING {
+        if self.has_waited_in_vain() && (registers.is_some() || self.slots[slot].driver.is_polled_for_a_person()) {
             return Err(clock::nothing_planned());
         }
         let result = self.call_on(fd, Some(Access::Write), |driver, file, context| driver.read(file, bytes, context));
@@ -255,19 +268,24 @@ impl Kernel {
 
     pub fn input(&mut self, input: &Input) -> Result<(), String> {
         let slot = self.check(input)?;
+        // What a module has sent until now has the old values.
+        self.tick();
         self.last_input = self.time.now();
         self.call(slot, |driver, context| driver.input(input, context));
         Ok(())
     }
 
-    pub fn tick(&mut self) {
-        let time = self.time.now();
+    /// Lets every driver catch up, and gives the time of the next change.
+    pub fn tick(&mut self) -> Option<Duration> {
+        let now = self.now();
         for number in 0..self.slots.len() {
-            slot::tick(&mut self.slots, number, time, &mut self.log);
+            slot::tick(&mut self.slots, number, now, &mut self.log);
         }
+        self.slots.iter().filter_map(Slot::next_change).min()
     }
 
     pub fn set_failing(&mut self, name: &str, is_failing: bool) {
+        self.tick();
         if let Some(slot) = self.slot(name) {
             slot.condition.is_failing = is_failing;
         }

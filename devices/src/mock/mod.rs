@@ -33,6 +33,7 @@ mod log;
 mod models;
 mod modules;
 mod os;
+mod peripherals;
 mod planning;
 mod proc_files;
 mod running;
@@ -46,6 +47,9 @@ use std::time::Duration;
 use kernel::Kernel;
 pub use log::{Fault, Severity, Traffic};
 pub use models::TouchPanel;
+pub use models::serial::Module;
+#[cfg(feature = "sound")]
+pub use models::sound::Heard;
 pub use running::Running;
 
 use crate::{Backend, BoardKind};

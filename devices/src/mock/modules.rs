@@ -14,12 +14,14 @@ pub(super) struct Modules {
     pub has_interface: bool,
     /// Whether that module fails to get its GPIO pins.
     pub lacks_pins: bool,
+    /// Whether the bus's traffic has pushed the loading of that module out of the kernel's log.
+    pub has_full_log: bool,
     pub is_root: bool,
 }
 
 impl Default for Modules {
     fn default() -> Self {
-        Self { files: BTreeMap::new(), has_interface: true, lacks_pins: false, is_root: true }
+        Self { files: BTreeMap::new(), has_interface: true, lacks_pins: false, has_full_log: false, is_root: true }
     }
 }
 
@@ -29,8 +31,15 @@ impl Kernel {
     }
 
     pub fn kernel_log(&self) -> String {
-        let failed = self.modules.has_interface && self.modules.lacks_pins;
-        if failed { "<3>[    9.000000] Unable to request address GPIOs: -517\n".into() } else { String::new() }
+        let Modules { has_interface, lacks_pins, has_full_log, .. } = self.modules;
+        let load = if has_interface { "<4>[    9.000000] init module: iom_fpga_itf_init\n" } else { "" };
+        let failure =
+            if has_interface && lacks_pins { "<3>[    9.000100] Unable to request address GPIOs: -517\n" } else { "" };
+        if has_full_log {
+            "<4>[  900.000000] FPGA READ: address = 0x50, data = 0x0 \n".into()
+        } else {
+            [load, failure].concat()
+        }
     }
 
     fn require_root(&self) -> io::Result<()> {

@@ -36,7 +36,10 @@ impl MockOs {
 
 impl Os for MockOs {
     fn open(&self, path: &str, access: Access) -> io::Result<Fd> {
-        self.0.kernel().open(path, access)
+        let mut kernel = self.0.kernel();
+        let fd = kernel.open(path, access)?;
+        kernel.open_file(fd)?.file.is_nonblocking = true;
+        Ok(fd)
     }
 
     fn close(&self, fd: Fd) {
@@ -50,7 +53,7 @@ impl Os for MockOs {
 
     fn write(&self, fd: Fd, bytes: &[u8]) -> io::Result<usize> {
         self.cross_bus(fd)?;
-        self.0.kernel().write(fd, bytes)
+        self.0.change(|kernel| kernel.write(fd, bytes))
     }
 
     fn ioctl(&self, fd: Fd, request: u32, argument: Argument) -> io::Result<()> {
@@ -58,12 +61,16 @@ impl Os for MockOs {
             Argument::Value(value) => Direct::Value(value),
             Argument::Buffer(bytes) => Direct::Buffer(bytes),
         };
-        self.0.kernel().ioctl(fd, request, &mut argument).map(drop)
+        self.0.change(|kernel| {
+            let result = kernel.ioctl(fd, request, &mut argument);
+            kernel.open_file(fd)?.file.is_nonblocking = true;
+            result.map(drop)
+        })
     }
 
-    fn map(&self, fd: Fd, length: usize) -> io::Result<Box<dyn Memory>> {
+    fn map(&self, fd: Fd, offset: u32, length: usize) -> io::Result<Box<dyn Memory>> {
         let mut kernel = self.0.kernel();
-        let (slot, mapping) = (kernel.open_file(fd)?.slot, kernel.map(fd, 0, length)?);
+        let (slot, mapping) = (kernel.open_file(fd)?.slot, kernel.map(fd, offset.into(), length)?);
         Ok(Box::new(CountedMemory { kit: self.0.clone(), slot, mapping }))
     }
 
@@ -81,7 +88,7 @@ impl Os for MockOs {
     }
 
     fn read_file(&self, path: &str) -> io::Result<String> {
-        let kernel = self.0.kernel();
+        let mut kernel = self.0.kernel();
         kernel.module_file(path).or_else(|| kernel.proc_file(path)).ok_or(errno(libc::ENOENT))
     }
 

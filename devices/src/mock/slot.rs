@@ -148,36 +148,44 @@ impl Slot {
     }
 }
 
+/// The kit's time, and what its wall clock shows then, since 1970.
+#[derive(Clone, Copy)]
+pub(super) struct Now {
+    pub time: Duration,
+    pub date: Duration,
+}
+
 /// Runs a call on one slot's driver, once that has caught up with the time. Also gives the call's delay.
 pub(super) fn call<T>(
     slots: &mut [Slot],
     number: usize,
-    time: Duration,
+    now: Now,
     log: &mut Log,
     call: impl FnOnce(&mut dyn Driver, &mut Context) -> T,
 ) -> (T, Duration) {
-    tick(slots, number, time, log);
-    enter(slots, number, time, log, call)
+    tick(slots, number, now, log);
+    enter(slots, number, now, log, call)
 }
 
-pub(super) fn tick(slots: &mut [Slot], number: usize, time: Duration, log: &mut Log) {
-    let before = std::mem::replace(&mut slots[number].caught_up, time);
+pub(super) fn tick(slots: &mut [Slot], number: usize, now: Now, log: &mut Log) {
+    let before = std::mem::replace(&mut slots[number].caught_up, now.time);
     if slots[number].driver.next_change(before).is_some() {
-        enter(slots, number, time, log, |driver, context| driver.tick(context));
-        slots[number].record(time);
+        enter(slots, number, now, log, |driver, context| driver.tick(context));
+        slots[number].record(now.time);
     }
 }
 
 fn enter<T>(
     slots: &mut [Slot],
     number: usize,
-    time: Duration,
+    now: Now,
     log: &mut Log,
     call: impl FnOnce(&mut dyn Driver, &mut Context) -> T,
 ) -> (T, Duration) {
     let (before, rest) = slots.split_at_mut(number);
     let (own, after) = rest.split_at_mut(1);
     let (Slot { name, driver, .. }, mut delay) = (&mut own[0], Duration::ZERO);
-    let mut context = Context { device: name, time, log, delay: &mut delay, others: [before, after] };
+    let mut context =
+        Context { device: name, time: now.time, date: now.date, log, delay: &mut delay, others: [before, after] };
     (call(&mut **driver, &mut context), delay)
 }

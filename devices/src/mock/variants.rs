@@ -97,6 +97,11 @@ impl MockKit {
         self.with(|kernel| kernel.modules.lacks_pins = true)
     }
 
+    /// With a kernel log that has moved on, so that it no longer shows whether the bus is dead.
+    pub fn with_full_kernel_log(self) -> Self {
+        self.with(|kernel| kernel.modules.has_full_log = true)
+    }
+
     /// With a user who may not load modules or change nodes.
     #[doc(hidden)]
     pub fn without_root(self) -> Self {

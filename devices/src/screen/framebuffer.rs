@@ -39,7 +39,7 @@ impl Framebuffer {
         let node = open_node(backend)?;
         let geometry = Geometry::ask(&node)?;
         let mapped_pages = geometry.pages.min(2);
-        let memory = node.map(geometry.page_start(mapped_pages - 1) + geometry.page_length())?;
+        let memory = node.map(0, geometry.page_start(mapped_pages - 1) + geometry.page_length())?;
         Ok(Self {
             orientation,
             canvas: Canvas::new(orientation.turn(geometry.size)),
@@ -163,7 +163,7 @@ impl Screen for Framebuffer {
     fn capture(&mut self) -> Result<Picture> {
         let geometry = Geometry::ask(&self.display.node)?;
         let [whole, most] = geometry.lengths_for_visible();
-        let memory = self.display.node.map(whole).or_else(|_| self.display.node.map(most))?;
+        let memory = self.display.node.map(0, whole).or_else(|_| self.display.node.map(0, most))?;
         let on_display = geometry.visible(&*memory);
         if self.orientation == Orientation::Upright {
             return Ok(on_display);

@@ -10,7 +10,7 @@ pub(super) const DIRECTORY: &str = "/dev/input";
 const READS_PER_POLL: usize = 64;
 
 /// The paths from `event0` to the highest one that exists.
-pub(super) fn event_paths(backend: &Backend) -> impl Iterator<Item = String> + use<> {
+pub(crate) fn event_paths(backend: &Backend) -> impl Iterator<Item = String> + use<> {
     let names = backend.os().list(DIRECTORY);
     let numbers = names.iter().filter_map(|name| name.strip_prefix("event")?.parse().ok());
     let last = numbers.fold(0_u32, u32::max).min(1023);
@@ -18,13 +18,13 @@ pub(super) fn event_paths(backend: &Backend) -> impl Iterator<Item = String> + u
 }
 
 /// One of evdev's read requests.
-pub(super) fn query<const LENGTH: usize>(node: &Node, number: u16) -> Result<[u8; LENGTH]> {
+pub(crate) fn query<const LENGTH: usize>(node: &Node, number: u16) -> Result<[u8; LENGTH]> {
     node.query(evioc::read(number, LENGTH))
 }
 
 /// Reads whole events from a node.
 #[derive(Default)]
-pub(super) struct EventQueue {
+pub(crate) struct EventQueue {
     /// The start of an event whose end has not come yet.
     partial: Vec<u8>,
 }

@@ -4,7 +4,7 @@ mod calibration;
 pub(crate) mod decode;
 mod evdev;
 mod gesture;
-mod input;
+pub(crate) mod input;
 mod mouse;
 pub(crate) mod panel;
 

@@ -1,21 +1,19 @@
-//! The devices that programs under `exec` use, and that the library has no adapter for.
-//!
-//! Each takes memory, files and time only once a program opens it.
+//! What `exec` adds to a kit: the modules and ports of `--attach`, described nodes, and the settings of players and Qt.
 
-mod camera;
 pub(crate) mod described;
 pub(crate) mod qt;
 pub(crate) mod serial;
-mod sound;
 mod spelling;
 
 use std::path::PathBuf;
 
 use achro_devices::BoardKind;
 use achro_devices::mock::MockKit;
-use camera::Camera;
 pub use serial::{Attachment, Peer};
 pub(crate) use spelling::suggestion;
+
+/// The mock sound card has these files of settings.
+const PLAYERS: [(&str, &str); 2] = [("ALSA_CONFIG_PATH", "/sys/achro/alsa.conf"), ("MPLAYER_HOME", "/sys/achro")];
 
 /// What the options and the project file plug into a kit.
 #[derive(Debug, Clone, Default)]
@@ -28,17 +26,16 @@ pub struct Equipment {
     pub camera_boundary: Option<PathBuf>,
 }
 
-/// The kit with its own peripherals and the equipment.
-pub(crate) fn plug_in(mut kit: MockKit, equipment: &Equipment, _: bool) -> Result<MockKit, String> {
-    let mut ports: &[&str] = &[];
-    if kit.kind() == BoardKind::Gec6818 {
-        kit = kit.with_driver(sound::Sound::default()).with_driver(Camera::default());
-        ports = &["ttySAC1", "ttySAC2", "ttySAC3", "ttySAC4"];
-    }
+/// The kit with the equipment.
+pub(crate) fn plug_in(mut kit: MockKit, equipment: &Equipment, has_jpeg_camera: bool) -> Result<MockKit, String> {
     if let Some(path) = &equipment.camera {
-        kit = kit.with_driver(Camera::showing(path, equipment.camera_boundary.as_deref())?);
+        kit = kit.with_camera();
+        kit.point_camera_at(path, equipment.camera_boundary.as_deref())?;
     }
-    serial::add(kit, ports, &equipment.attachments)
+    if has_jpeg_camera {
+        kit = kit.with_jpeg_camera();
+    }
+    serial::attach(kit, &equipment.attachments)
 }
 
 /// The kit's course nodes, as the text of a project file.
@@ -49,8 +46,8 @@ pub(crate) fn course_nodes(kit: &MockKit) -> &'static str {
 /// The variables that lead libraries and players to the kit's devices.
 pub fn environment(kit: &MockKit) -> Vec<(&'static str, String)> {
     let mut variables = qt::environment(kit);
-    if kit.node(sound::OSS_NODE).is_some() {
-        variables.extend(sound::ENVIRONMENT.map(|(name, value)| (name, value.into())));
+    if kit.node(PLAYERS[0].1).is_some() {
+        variables.extend(PLAYERS.map(|(name, value)| (name, value.into())));
     }
     variables
 }

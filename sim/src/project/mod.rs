@@ -90,7 +90,7 @@ impl Project {
     /// The kit with its own peripherals, the equipment, and the nodes that the project describes.
     pub fn equip(&self, kit: MockKit, equipment: &Equipment) -> Result<MockKit> {
         let located = |problem: Problem| self.failure(problem.line, &problem.message);
-        let kit = drivers::plug_in(kit, equipment, self.has_rebuilt_switch_driver).map_err(Failure::usage)?;
+        let kit = drivers::plug_in(kit, equipment, self.camera_format == Some("jpeg")).map_err(Failure::usage)?;
         let course = file::parse(drivers::course_nodes(&kit)).map_err(located)?;
         course.devices.iter().chain(&self.devices).try_fold(kit, described::add).map_err(located)
     }

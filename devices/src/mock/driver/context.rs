@@ -14,6 +14,7 @@ use crate::mock::slot::Slot;
 pub struct Context<'a> {
     pub(in crate::mock) device: &'a Arc<str>,
     pub(in crate::mock) time: Duration,
+    pub(in crate::mock) date: Duration,
     pub(in crate::mock) log: &'a mut Log,
     pub(in crate::mock) delay: &'a mut Duration,
     /// The kit's devices before this one, and those after it.
@@ -30,6 +31,11 @@ impl Context<'_> {
     /// The kit's time.
     pub fn now(&self) -> Duration {
         self.time
+    }
+
+    /// What the wall clock showed at an earlier time of the kit, since 1970.
+    pub fn date_at(&self, time: Duration) -> Duration {
+        self.date.saturating_sub(self.time.saturating_sub(time))
     }
 
     /// Adds a line to the log. `call` is one word, such as `write`, and `text` says what the bytes mean.

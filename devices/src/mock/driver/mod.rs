@@ -139,6 +139,12 @@ pub trait Driver: Any + Send {
         true
     }
 
+    /// Whether a program reads it again and again until a person acts. A test that plans no such act then fails in the
+    /// end, and does not hang.
+    fn is_polled_for_a_person(&self) -> bool {
+        false
+    }
+
     /// What a person can do to the device.
     fn controls(&self) -> Vec<Control> {
         Vec::new()

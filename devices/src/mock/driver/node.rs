@@ -28,6 +28,12 @@ impl Node {
         Self { numbers: Some((major, minor)), length: None, ..Self::attribute(path) }
     }
 
+    /// The node of a serial port such as `ttySAC1`.
+    pub fn serial_port(name: &str) -> Self {
+        let number: u8 = name.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
+        Self::character(format!("/dev/{name}"), 204, 64 + u32::from(number))
+    }
+
     /// A file in `/sys`. Like the kernel's, it claims the length of a page.
     pub fn attribute(path: impl Into<String>) -> Self {
         Self {
@@ -57,9 +63,17 @@ pub struct File {
     pub word_size: usize,
     /// Under `exec`, the id of the thread that last wrote to it.
     pub writer: Option<u32>,
+    /// Whether a call that cannot go on fails with EAGAIN. A driver may change it for the present call.
+    pub is_nonblocking: bool,
+    /// Whether its input events bear the kit's time, and not the date.
+    pub(in crate::mock) has_monotonic_times: bool,
 }
 
 impl File {
+    pub(in crate::mock) fn new(id: i32, node: usize, word_size: usize) -> Self {
+        Self { id, node, position: 0, word_size, writer: None, is_nonblocking: false, has_monotonic_times: false }
+    }
+
     /// Moves the position over up to `wanted` bytes of a file of `length` bytes, and gives their range.
     pub fn advance(&mut self, wanted: usize, length: usize) -> std::ops::Range<usize> {
         let start = self.position.min(length);

@@ -28,7 +28,9 @@ impl MockKit {
         let mut kernel = self.kernel();
         let (slot, node) = kernel.find_node(path)?;
         let device = kernel.slots[slot].name.to_string();
-        Ok(RawFile { fd: kernel.open(path, access)?, kit: self.clone(), node, device })
+        let fd = kernel.open(path, access)?;
+        kernel.open_file(fd)?.file.is_nonblocking = flags & libc::O_NONBLOCK != 0;
+        Ok(RawFile { fd, kit: self.clone(), node, device })
     }
 }
 
@@ -112,6 +114,18 @@ impl RawFile {
         if let Ok(open) = self.kit.kernel().open_file(self.fd) {
             open.file.writer = Some(id);
         }
+    }
+
+    /// Says whether the call that follows is made with `O_NONBLOCK`.
+    pub fn set_nonblocking(&self, is_nonblocking: bool) {
+        if let Ok(open) = self.kit.kernel().open_file(self.fd) {
+            open.file.is_nonblocking = is_nonblocking;
+        }
+    }
+
+    /// Whether the last call's EAGAIN is for the program. If not, the call waits, and is made again.
+    pub fn is_nonblocking(&self) -> bool {
+        self.kit.kernel().open_file(self.fd).is_ok_and(|open| open.file.is_nonblocking)
     }
 
     /// Sets the size of the caller's `long` for the calls that follow.

@@ -5,11 +5,12 @@ use std::io;
 use std::time::Duration;
 
 use crate::backend::abi::{self, EV_ABS, EV_KEY, EV_SYN, evioc, put_u32};
-use crate::mock::driver::{Argument, File, Node, errno};
+use crate::mock::driver::{Argument, Context, File, Node, errno};
 
 const MAJOR: u32 = 13;
 const FIRST_MINOR: u32 = 64;
 const VERSION: u16 = 0x01;
+const EVIOCSCLOCKID: u32 = 0x4004_45A0;
 const KEY_BITMAP_BYTES: usize = 96;
 const AXIS_BITMAP_BYTES: usize = 8;
 
@@ -58,7 +59,7 @@ impl Queues {
         }
     }
 
-    pub fn read(&mut self, file: &File, bytes: &mut [u8]) -> io::Result<usize> {
+    pub fn read(&mut self, file: &File, bytes: &mut [u8], context: &Context) -> io::Result<usize> {
         let queue = self.by_file.entry(file.id).or_default();
         let (word, length) = (file.word_size, abi::event_length(file.word_size));
         let count = queue.len().min(bytes.len() / length);
@@ -66,6 +67,7 @@ impl Queues {
             return Err(errno(if bytes.len() < length { libc::EINVAL } else { libc::EAGAIN }));
         }
         for (slot, (time, (kind, code, value))) in bytes.chunks_exact_mut(length).zip(queue.drain(..count)) {
+            let time = if file.has_monotonic_times { time } else { context.date_at(time) };
             slot.fill(0);
             put_u32(slot, 0, time.as_secs() as u32);
             put_u32(slot, word, time.subsec_micros());
@@ -87,9 +89,14 @@ pub struct Description<'a> {
 }
 
 impl Description<'_> {
-    pub fn ioctl(&self, file: &File, request: u32, argument: &mut dyn Argument) -> io::Result<usize> {
+    pub fn ioctl(&self, file: &mut File, request: u32, argument: &mut dyn Argument) -> io::Result<usize> {
         if (request >> 8) as u8 != b'E' {
             return Err(errno(libc::EINVAL));
+        } else if request == EVIOCSCLOCKID {
+            let mut clock = [0; 4];
+            argument.read(&mut clock)?;
+            file.has_monotonic_times = i32::from_le_bytes(clock) != libc::CLOCK_REALTIME;
+            return Ok(0);
         } else if request >> 31 == 0 {
             // Those that fill nothing, such as EVIOCGRAB.
             return Ok(0);
@@ -167,8 +174,8 @@ macro_rules! queue_methods {
             self.queues.close(file);
         }
 
-        fn read(&mut self, file: &mut File, bytes: &mut [u8], _: &mut Context) -> io::Result<usize> {
-            self.queues.read(file, bytes)
+        fn read(&mut self, file: &mut File, bytes: &mut [u8], context: &mut Context) -> io::Result<usize> {
+            self.queues.read(file, bytes, context)
         }
 
         fn write(&mut self, _: &mut File, bytes: &[u8], _: &mut Context) -> io::Result<usize> {

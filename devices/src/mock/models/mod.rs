@@ -1,6 +1,8 @@
 //! The models of the kits' drivers, as docs/hardware.md describes them.
 
 mod buttons;
+#[cfg(feature = "camera")]
+pub(super) mod camera;
 mod console;
 mod evdev;
 mod fpga;
@@ -10,6 +12,9 @@ mod io_board;
 mod keys;
 mod mapped_leds;
 mod mouse;
+pub(super) mod serial;
+#[cfg(feature = "sound")]
+pub(super) mod sound;
 mod touch;
 
 pub(super) use buttons::Buttons;

@@ -58,6 +58,8 @@ pub fn add(kit: MockKit, device: &Device) -> Result<MockKit, Problem> {
 fn original(kit: &MockKit, name: &str) -> Result<String, String> {
     if kit.node(name).is_some() {
         return Ok(name.into());
+    } else if let Some(node) = kit.node(&format!("/dev/{name}")) {
+        return Ok(node.path);
     }
     let mut devices = kit.descriptions();
     devices.retain(|device| !device.nodes.is_empty());

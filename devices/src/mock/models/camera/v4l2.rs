@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use achro_devices::draw::Size;
+use crate::draw::Size;
 
 pub const QUERYCAP: u8 = 0;
 pub const ENUM_FMT: u8 = 2;
@@ -123,17 +123,17 @@ impl Fields {
 pub enum Encoding {
     Yuyv,
     Mjpeg,
+    /// Of a camera that sends nothing else.
+    Jpeg,
 }
 
 impl Encoding {
-    pub const ALL: [Self; 2] = [Self::Yuyv, Self::Mjpeg];
-
     pub fn code(self) -> u32 {
-        u32::from_le_bytes(if self == Self::Yuyv { *b"YUYV" } else { *b"MJPG" })
+        u32::from_le_bytes([*b"YUYV", *b"MJPG", *b"JPEG"][self as usize])
     }
 
     pub fn name(self) -> &'static str {
-        if self == Self::Yuyv { "YUV 4:2:2 (YUYV)" } else { "MJPEG" }
+        ["YUV 4:2:2 (YUYV)", "MJPEG", "JPEG"][self as usize]
     }
 }
 
@@ -150,10 +150,11 @@ impl Default for Format {
 }
 
 impl Format {
-    pub fn nearest(width: u32, height: u32, code: u32) -> Self {
-        let distance = |size: &Size| u64::from(size.width.abs_diff(width)) + u64::from(size.height.abs_diff(height));
-        let is_jpeg = [Encoding::Mjpeg.code(), u32::from_le_bytes(*b"JPEG")].contains(&code);
-        let encoding = if is_jpeg { Encoding::Mjpeg } else { Encoding::Yuyv };
+    /// As uvcvideo chooses: by the area that only one of the two sizes covers, with 16 bits for each side.
+    pub fn nearest(width: u32, height: u32, encoding: Encoding) -> Self {
+        let area = |size: Size| u64::from(size.width) * u64::from(size.height);
+        let wanted = Size::new(width & 0xFFFF, height & 0xFFFF);
+        let distance = |size: &Size| area(*size) + area(wanted) - 2 * area(size.component_min(wanted));
         Self { size: SIZES.into_iter().min_by_key(distance).unwrap_or(SIZES[0]), encoding }
     }
 

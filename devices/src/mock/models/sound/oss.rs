@@ -2,24 +2,24 @@
 
 use std::io;
 
-use achro_devices::mock::driver::{Argument, Context, errno};
+pub use crate::backend::abi::oss::*;
+use crate::mock::driver::{Argument, Context, errno};
 
 use super::stream::{Encoding, Stream};
 
-pub const RESET: u32 = 0x5000;
 pub const SYNC: u32 = 0x5001;
-pub const SPEED: u32 = 0xC004_5002;
 pub const STEREO: u32 = 0xC004_5003;
 const GETBLKSIZE: u32 = 0xC004_5004;
-pub const SETFMT: u32 = 0xC004_5005;
-pub const CHANNELS: u32 = 0xC004_5006;
 const POST: u32 = 0x5008;
-const SETFRAGMENT: u32 = 0xC004_500A;
+pub const SUBDIVIDE: u32 = 0xC004_5009;
 const GETFMTS: u32 = 0x8004_500B;
-pub const GETOSPACE: u32 = 0x8010_500C;
+pub const NONBLOCK: u32 = 0x500E;
+pub const SETTRIGGER: u32 = 0x4004_5010;
+pub const GETTRIGGER: u32 = 0x8004_5010;
+const ENABLE_OUTPUT: usize = 2;
+const CAN_TRIGGER: usize = 0x1000;
 const GETCAPS: u32 = 0x8004_500F;
 const GETOPTR: u32 = 0x800C_5012;
-const GETODELAY: u32 = 0x8004_5017;
 const READ_RATE: u32 = 0x8004_5002;
 const READ_BITS: u32 = 0x8004_5005;
 const READ_CHANNELS: u32 = 0x8004_5006;
@@ -69,16 +69,27 @@ impl Mixer {
     }
 }
 
+/// `/dev/dsp` passes these on to its card's mixer.
+pub fn is_for_mixer(request: u32) -> bool {
+    (request >> 8) as u8 == b'M' && request != GETVERSION
+}
+
 /// As in OSS, a setting that the device lacks gives the nearest that it has, and 0 only asks.
 pub fn ioctl(stream: &mut Stream, request: u32, argument: &mut dyn Argument, context: &mut Context) -> io::Result<()> {
     let mut bytes = [0; 4];
-    if [SPEED, STEREO, SETFMT, CHANNELS, SETFRAGMENT].contains(&request) {
+    if [SPEED, STEREO, SETFMT, CHANNELS, SETFRAGMENT, SETTRIGGER, SUBDIVIDE].contains(&request) {
         argument.read(&mut bytes)?;
     }
     let wanted = i32::from_le_bytes(bytes);
     match request {
         RESET => stream.queue.clear(),
-        SYNC => context.delay(stream.time_until(0)),
+        SYNC => {
+            stream.is_held = false;
+            context.delay(stream.time_until(0));
+        }
+        NONBLOCK => stream.is_nonblocking = true,
+        SETTRIGGER => stream.is_held = wanted as usize & ENABLE_OUTPUT == 0,
+        SUBDIVIDE if ![0, 1, 2, 4, 8, 16].contains(&wanted) => return Err(errno(libc::EINVAL)),
         SPEED if wanted != 0 => stream.rate = wanted.clamp(4000, 192_000) as u32,
         STEREO => stream.channels = if wanted == 0 { 1 } else { 2 },
         CHANNELS if wanted != 0 => stream.channels = wanted.clamp(1, 2) as u32,
@@ -89,7 +100,9 @@ pub fn ioctl(stream: &mut Stream, request: u32, argument: &mut dyn Argument, con
     let (fragment, free) = (stream.fragment_length(), stream.capacity().saturating_sub(stream.queue.len()));
     let played = stream.played_bytes as usize;
     let answer: &[usize] = match request {
-        RESET | SYNC | POST | SETFRAGMENT => return Ok(()),
+        RESET | SYNC | POST | SETFRAGMENT | NONBLOCK | SETTRIGGER => return Ok(()),
+        SUBDIVIDE => &[wanted.max(1) as usize],
+        GETTRIGGER => &[if stream.is_held { 0 } else { ENABLE_OUTPUT }],
         SPEED | READ_RATE => &[stream.rate as usize],
         STEREO => &[stream.channels as usize - 1],
         CHANNELS | READ_CHANNELS => &[stream.channels as usize],
@@ -99,7 +112,7 @@ pub fn ioctl(stream: &mut Stream, request: u32, argument: &mut dyn Argument, con
         GETOSPACE => &[free / fragment, stream.fragments, fragment, free],
         GETOPTR => &[played & i32::MAX as usize, 0, played % stream.capacity()],
         GETODELAY => &[stream.queue.len()],
-        GETCAPS => &[0],
+        GETCAPS => &[CAN_TRIGGER],
         GETVERSION => &[VERSION],
         _ => return Err(errno(libc::EINVAL)),
     };

@@ -1,11 +1,11 @@
-use achro_devices::mock::MockKit;
-use achro_devices::mock::driver::{Direct, RawFile};
+use crate::mock::MockKit;
+use crate::mock::driver::{Direct, RawFile};
 use proptest::prelude::*;
 
 use super::*;
 
 fn kit() -> MockKit {
-    let kit = MockKit::gec6818().with_driver(Sound::default());
+    let kit = MockKit::gec6818();
     kit.clock().hold();
     kit.clock().finish();
     kit
@@ -68,6 +68,20 @@ fn long_play_keeps_only_a_second() {
     assert!(held.is_some_and(|(recent, queued)| recent == RATE as usize && queued < 6000), "{held:?}");
 }
 
+#[test]
+fn the_dsp_node_has_a_mixer_a_trigger_and_writes_that_do_not_wait() {
+    let kit = kit();
+    let dsp = kit.open(OSS_NODE, libc::O_WRONLY).unwrap();
+    assert_eq!([set(&dsp, 0xC004_4D04, 0x3232), set(&dsp, oss::SUBDIVIDE, 4)], [0x3232, 4]);
+    set(&dsp, oss::NONBLOCK, 0);
+    set(&dsp, oss::SETTRIGGER, 0);
+    assert_eq!((dsp.write(&[130; 8000]).unwrap(), dsp.delay()), (1536, Duration::ZERO));
+    assert!(dsp.write(&[130]).is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock) && dsp.is_nonblocking());
+    assert_eq!((&*wait(&kit, 500), set(&dsp, oss::GETTRIGGER, 9), kit.tick()), ("off", 0, None));
+    set(&dsp, oss::SETTRIGGER, 2);
+    assert_eq!((&*wait(&kit, 50), kit.samples(0).unwrap().frames.last()), ("on", Some(&[256, 256])));
+}
+
 proptest! {
     #[test]
     fn any_calls_leave_a_working_device(calls in prop::collection::vec((0..24_u32, 0..4_usize, any::<[u8; 16]>(), 0..=16_usize), 0..20)) {
@@ -81,6 +95,7 @@ proptest! {
             wait(&kit, 1);
         }
         dsp.ioctl(oss::RESET, &mut Direct::Value(0)).unwrap();
+        set(&dsp, oss::SETTRIGGER, 2);
         dsp.write(&[0x40; 4000]).unwrap();
         prop_assert_eq!(wait(&kit, 5), "on");
     }

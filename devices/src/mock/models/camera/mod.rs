@@ -10,16 +10,16 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use achro_devices::mock::Severity;
-use achro_devices::mock::driver::{
-    Argument, Context, Control, Driver, File, Form, Input, Mapping, Node, Reading, errno,
-};
+use crate::draw::Picture;
+use crate::mock::Severity;
+use crate::mock::driver::{Argument, Context, Control, Driver, File, Form, Input, Mapping, Node, Reading, errno};
 use buffers::Buffers;
 use scene::{Scene, Subject};
 use v4l2::*;
 
 const NAME: &str = "camera";
 const TEST_CARD: &str = "test card";
+const GIVEN: &str = "a given picture";
 const MAJOR: u32 = 81;
 const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / FRAMES_A_SECOND as u64);
 
@@ -34,6 +34,8 @@ pub struct Camera {
     /// None for the test card.
     subject_name: Option<String>,
     format: Format,
+    /// Some courses' cameras send JPEG whatever is asked.
+    has_only_jpeg: bool,
     buffers: Option<Buffers>,
     streaming: Option<Streaming>,
 }
@@ -46,36 +48,53 @@ fn require(condition: bool, error: i32) -> io::Result<()> {
 fn subject(input: &Input) -> Result<(Subject, Option<String>), String> {
     match input {
         Input::Set(_, path) => Ok((Subject::at(path.as_ref(), None)?, Some(path.clone()))),
-        Input::Bytes(_, bytes) => Ok((Subject::of_bytes(bytes)?, Some("a given picture".into()))),
+        Input::Bytes(_, bytes) => Ok((Subject::of_bytes(bytes)?, Some(GIVEN.into()))),
         _ => Err("the camera takes only a picture".into()),
     }
 }
 
 impl Camera {
     /// `path` is a picture or a folder of them. Links there must not leave `boundary`.
-    pub fn showing(path: &Path, boundary: Option<&Path>) -> Result<Self, String> {
-        let scene = Scene::new(Subject::at(path, boundary).map_err(|message| message + ".")?);
-        Ok(Self { scene, subject_name: Some(path.to_string_lossy().into()), ..Self::default() })
+    pub fn point_at(&mut self, path: &Path, boundary: Option<&Path>) -> Result<(), String> {
+        self.scene = Scene::new(Subject::at(path, boundary).map_err(|message| message + ".")?);
+        self.subject_name = Some(path.to_string_lossy().into());
+        Ok(())
+    }
+
+    pub fn show(&mut self, picture: &Picture) {
+        (self.scene, self.subject_name) = (Scene::new(Subject::Given(picture.clone())), Some(GIVEN.into()));
+    }
+
+    pub fn send_only_jpeg(&mut self) {
+        (self.has_only_jpeg, self.format.encoding) = (true, Encoding::Jpeg);
+    }
+
+    fn encodings(&self) -> &'static [Encoding] {
+        if self.has_only_jpeg { &[Encoding::Jpeg] } else { &[Encoding::Yuyv, Encoding::Mjpeg] }
+    }
+
+    /// uvcvideo in Linux 3.4 refuses a format that the camera lacks. Later ones choose another.
+    fn encoding_for(&self, code: u32) -> Option<Encoding> {
+        self.encodings().iter().copied().find(|encoding| self.has_only_jpeg || encoding.code() == code)
     }
 
     /// The requests that only ask what the camera can do.
     fn describe(&self, number: u8, fields: &mut Fields) -> io::Result<()> {
         let first = fields.get(0);
-        let is_encoding = |code| Encoding::ALL.iter().any(|encoding| encoding.code() == code);
+        let is_encoding = |code| self.encodings().iter().any(|encoding| encoding.code() == code);
         match number {
             QUERYCAP => {
                 const CAPTURE_AND_STREAMING: u32 = 0x0400_0001;
-                const HAS_DEVICE_CAPS: u32 = 0x8000_0000;
                 for (offset, text) in [(0, "uvcvideo"), (16, "USB camera"), (48, "usb-mock")] {
                     fields.put_text(offset, text);
                 }
-                fields.put(80, &[0x03_0427, CAPTURE_AND_STREAMING | HAS_DEVICE_CAPS, CAPTURE_AND_STREAMING]);
+                fields.put(80, &[0x03_0427, CAPTURE_AND_STREAMING]);
             }
             ENUM_FMT => {
-                let encoding = Encoding::ALL.get(first as usize).filter(|_| fields.get(4) == VIDEO_CAPTURE);
+                let encoding = self.encodings().get(first as usize).filter(|_| fields.get(4) == VIDEO_CAPTURE);
                 let encoding = *encoding.ok_or(errno(libc::EINVAL))?;
                 fields.clear_from(8);
-                fields.put(8, &[(encoding == Encoding::Mjpeg).into()]);
+                fields.put(8, &[(encoding != Encoding::Yuyv).into()]);
                 fields.put_text(12, encoding.name());
                 fields.put(44, &[encoding.code()]);
             }
@@ -117,7 +136,22 @@ impl Camera {
     fn negotiate(&mut self, number: u8, fields: &mut Fields, context: &mut Context) -> io::Result<()> {
         require(fields.get(0) == VIDEO_CAPTURE, libc::EINVAL)?;
         let at = fields.format_offset();
-        let wanted = Format::nearest(fields.get(at), fields.get(at + 4), fields.get(at + 8));
+        let wanted = match self.encoding_for(fields.get(at + 8)) {
+            _ if number == G_FMT => self.format,
+            Some(encoding) => Format::nearest(fields.get(at), fields.get(at + 4), encoding),
+            None if number == TRY_FMT => return Err(errno(libc::EINVAL)),
+            None => {
+                let code = fields.get(at + 8).to_le_bytes();
+                let problem = format!("VIDIOC_S_FMT with the format \"{}\" fails", code.escape_ascii());
+                let remedy = "If yours always sends JPEG, put camera_format = \"jpeg\" in achro.toml";
+                context.fault(
+                    "format",
+                    Severity::Harmless,
+                    format!("{problem}: the camera has YUYV and MJPG. {remedy}"),
+                );
+                return Err(errno(libc::EINVAL));
+            }
+        };
         if number == S_FMT {
             require(self.buffers.is_none(), libc::EBUSY)?;
             self.format = wanted;
@@ -128,7 +162,7 @@ impl Camera {
             );
         }
         fields.clear_from(at);
-        fields.put(at, &if number == TRY_FMT { wanted } else { self.format }.fields());
+        fields.put(at, &wanted.fields());
         Ok(())
     }
 

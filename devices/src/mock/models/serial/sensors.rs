@@ -1,6 +1,6 @@
 //! What a module measures. Each value is a setting and a reading of the same name.
 
-use achro_devices::mock::driver::{Context, Control, Driver, Form, Input, Node, Reading};
+use crate::mock::driver::{Context, Control, Driver, Form, Input, Node, Reading};
 use achro_support::{narrow, printable};
 
 use super::module::Module;
@@ -26,6 +26,7 @@ impl Sensors {
             ],
             Module::Smoke => vec![sensor("smoke", 0, 65_535, 0, "", "50")],
             Module::Rfid => vec![Reading::new("card", Form::Card, "none")],
+            #[cfg(feature = "gps")]
             Module::Gps => vec![Reading::new("position", Form::Position, "23.1291 113.2644")],
         };
         Self { module, readings }

@@ -1,6 +1,8 @@
 //! The protocols of the modules that courses put on a serial port.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
+
+use crate::mock::driver::next_period;
 
 /// No request is longer.
 const LONGEST_REQUEST: usize = 32;
@@ -8,26 +10,45 @@ const SMOKE_REQUEST: [u8; 9] = [0xFF, 0x01, 0x86, 0, 0, 0, 0, 0, 0x79];
 const LIGHT: u8 = 1;
 const WEATHER: u8 = 2;
 
+/// What can be [attached](crate::mock::MockKit::attach) to a mock kit's serial port.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Module {
+    /// Light and weather: `lux`, `temperature`, `humidity`, `pressure` and `altitude`.
     Gy39,
+    /// The smoke sensor: `smoke`.
     Smoke,
+    /// The card reader: `card`.
     Rfid,
+    /// A GPS receiver: `position`.
+    #[cfg(feature = "gps")]
     Gps,
 }
 
 impl Module {
-    pub const ALL: [Self; 4] = [Self::Gy39, Self::Smoke, Self::Rfid, Self::Gps];
+    /// The rate that each of them has when it is new.
+    pub const BAUD: u32 = 9600;
+    /// Every module.
+    pub const ALL: &[Self] = &[
+        Self::Gy39,
+        Self::Smoke,
+        Self::Rfid,
+        #[cfg(feature = "gps")]
+        Self::Gps,
+    ];
 
+    /// Its name in `--attach` and in scripts.
     pub fn name(self) -> &'static str {
         ["gy39", "smoke", "rfid", "gps"][self as usize]
     }
 
     /// The module that would answer these bytes.
+    #[doc(hidden)]
     pub fn asked_by(bytes: &[u8]) -> Option<Self> {
         let mut any_value = |_: &str| Some("0".to_owned());
         Self::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .find(|&module| !Conversation::new(module).hear(bytes, Duration::ZERO, &mut any_value).is_empty())
     }
 }
@@ -37,7 +58,7 @@ pub type Values<'a> = dyn FnMut(&str) -> Option<String> + 'a;
 
 /// One module on one port.
 pub struct Conversation {
-    module: Module,
+    pub module: Module,
     /// The latest bytes from the program. A request is whatever they end with, so half a frame does no harm.
     heard: Vec<u8>,
     /// The frames that a GY-39 sends unasked.
@@ -51,7 +72,7 @@ impl Conversation {
     }
 
     fn period(&self) -> Duration {
-        Duration::from_millis(if self.module == Module::Gps { 1000 } else { 200 })
+        Duration::from_millis(if self.module == Module::Gy39 { 100 } else { 1000 })
     }
 
     /// The replies to the requests that these bytes complete.
@@ -80,15 +101,27 @@ impl Conversation {
         replies
     }
 
-    /// What it sends unasked, if that is due.
-    pub fn report(&mut self, now: Duration, values: &mut Values) -> Vec<u8> {
-        if now < self.next_report {
+    /// When it next sends something unasked.
+    pub fn next_report(&self) -> Option<Duration> {
+        (self.module.name() == "gps" || self.repeated != 0).then_some(self.next_report)
+    }
+
+    /// Nobody has been listening.
+    pub fn skip_reports_until(&mut self, now: Duration) {
+        self.next_report = next_period(now, self.period());
+    }
+
+    /// What it sends unasked, if that is due. `date` is the time since 1970.
+    #[cfg_attr(not(feature = "gps"), expect(unused_variables))]
+    pub fn report(&mut self, now: Duration, date: Duration, values: &mut Values) -> Vec<u8> {
+        if self.next_report().is_none_or(|due| now < due) {
             return Vec::new();
         }
         self.next_report = now + self.period();
         let report = match self.module {
             Module::Gy39 => gy39(self.repeated, values),
-            Module::Gps => gps(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(), values),
+            #[cfg(feature = "gps")]
+            Module::Gps => values("position").and_then(|position| super::gps::sentences(date, &position)),
             Module::Smoke | Module::Rfid => None,
         };
         report.unwrap_or_default()
@@ -155,41 +188,15 @@ fn rfid(command: u8, values: &mut Values) -> Option<Vec<u8>> {
     Some([&start[..], &[!xor(&start), 0x03]].concat())
 }
 
-fn gps(unix_time: u64, values: &mut Values) -> Option<Vec<u8>> {
-    let angle = |degrees: f64, width: usize, sides: [char; 2]| {
-        let parts = (degrees.abs() * 600_000.0).round() as u32;
-        let side = sides[usize::from(degrees < 0.0)];
-        format!("{:0width$}{:02}.{:04},{side}", parts / 600_000, parts / 10_000 % 60, parts % 10_000)
-    };
-    let position = values("position")?;
-    let (latitude, longitude) = position.split_once(' ')?;
-    let place = [angle(latitude.parse().ok()?, 2, ['N', 'S']), angle(longitude.parse().ok()?, 3, ['E', 'W'])].join(",");
-    let time = format!("{:02}{:02}{:02}.00", unix_time / 3600 % 24, unix_time / 60 % 60, unix_time % 60);
-    let sentences = [
-        format!("GPRMC,{time},A,{place},0.00,0.00,{},,,A", date(unix_time / 86_400)),
-        format!("GPGGA,{time},{place},1,08,1.0,20.0,M,0.0,M,,"),
-    ];
-    Some(sentences.map(|text| format!("${text}*{:02X}\r\n", xor(text.as_bytes()))).concat().into())
-}
-
-/// DDMMYY, from the days since 1970. It holds until 2100, which is no leap year.
-fn date(mut days: u64) -> String {
-    let (mut year, mut month) = (1970, 0);
-    loop {
-        let length = [31, 28 + u64::from(year % 4 == 0), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
-        if days < length {
-            return format!("{:02}{:02}{:02}", days + 1, month + 1, year % 100);
-        }
-        (days, year, month) = (days - length, year + u32::from(month == 11), (month + 1) % 12);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::drivers::parse_hex;
+
+    fn parse_hex(text: &str) -> Option<Vec<u8>> {
+        Some(crate::mock::driver::Reading::new("", crate::mock::driver::Form::Bytes, text.replace(' ', "")).bytes())
+    }
 
     const EXCHANGES: [(Module, &str, &str); 6] = [
         (Module::Gy39, "a5 51 f6", "5a5a1504 0000fe40 0b"),
@@ -201,28 +208,18 @@ mod tests {
     ];
 
     fn value(name: &str) -> Option<String> {
-        let values = "lux=650.88;temperature=-5.5;pressure=101325;humidity=45;altitude=-12;smoke=300;card=a77b7ee7;\
-                      position=-33.8568 5.999999999";
+        let values = "lux=650.88;temperature=-5.5;pressure=101325;humidity=45;altitude=-12;smoke=300;card=a77b7ee7";
         values.split(';').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')).map(String::from)
     }
 
     #[test]
     fn the_gy39_repeats_until_it_is_told_to_stop() {
         let (mut gy39, at) = (Conversation::new(Module::Gy39), Duration::from_millis);
-        assert_eq!(gy39.report(at(0), &mut value), b"");
+        assert_eq!(gy39.report(at(0), at(0), &mut value), b"");
         assert_eq!(gy39.hear(&[0xA5, 0x83, 0x28], at(0), &mut value).len(), 24);
-        assert_eq!([199, 200, 201].map(|ms| gy39.report(at(ms), &mut value).len()), [0, 24, 0]);
+        assert_eq!([99, 100, 101].map(|ms| gy39.report(at(ms), at(0), &mut value).len()), [0, 24, 0]);
         assert_eq!(gy39.hear(&[0xA5, 0x80, 0x25, 0xA5, 0x51, 0xF5], at(600), &mut value), b"");
-        assert_eq!(gy39.report(at(9000), &mut value), b"");
-    }
-
-    #[test]
-    fn the_gps_gives_degrees_minutes_and_the_date() {
-        let text = String::from_utf8(gps(1_709_251_199, &mut value).unwrap()).unwrap();
-        assert!(text.starts_with("$GPRMC,235959.00,A,3351.4080,S,00600.0000,E,0.00,0.00,290224,,,A*"), "{text}");
-        for (body, check) in text.lines().map(|line| line[1..].split_once('*').unwrap()) {
-            assert_eq!(parse_hex(check), Some(vec![xor(body.as_bytes())]));
-        }
+        assert_eq!(gy39.report(at(9000), at(0), &mut value), b"");
     }
 
     proptest! {

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::RATE;
+/// That of the card's output.
+pub const RATE: u32 = 44_100;
 
 /// With OSS's number for each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,9 @@ pub struct Stream {
     /// How many fragments its buffer has.
     pub fragments: usize,
     pub queue: VecDeque<u8>,
+    /// Whether `SETTRIGGER` has stopped it.
+    pub is_held: bool,
+    pub is_nonblocking: bool,
     pub played_bytes: u64,
     /// The two frames between which the output is, and how far, in parts of `RATE`.
     between: [[i16; 2]; 2],
@@ -27,8 +31,8 @@ pub struct Stream {
 
 impl Stream {
     pub fn new(rate: u32, channels: u32, encoding: Encoding, fragments: usize) -> Self {
-        let (queue, played_bytes, between, phase) = Default::default();
-        Self { rate, channels, encoding, fragments, queue, played_bytes, between, phase }
+        let (queue, is_held, is_nonblocking, played_bytes, between, phase) = Default::default();
+        Self { rate, channels, encoding, fragments, queue, is_held, is_nonblocking, played_bytes, between, phase }
     }
 
     fn frame_length(&self) -> usize {
@@ -57,6 +61,10 @@ impl Stream {
         self.queue.len() < self.frame_length()
     }
 
+    pub fn is_running(&self) -> bool {
+        !self.is_held && !self.is_drained()
+    }
+
     fn take_sample(&mut self) -> i16 {
         let mut byte = || self.queue.pop_front().unwrap_or(0);
         match self.encoding {
@@ -70,7 +78,7 @@ impl Stream {
         for frame in output {
             self.phase += self.rate;
             while self.phase >= RATE {
-                if self.is_drained() {
+                if !self.is_running() {
                     (self.between, self.phase) = Default::default();
                     return;
                 }

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use achro_devices::draw::{Picture, Size};
+use crate::draw::{Picture, Size};
 use achro_support::shown;
 use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
 
@@ -62,11 +61,8 @@ impl Subject {
 
     /// The bytes of a picture file.
     pub fn of_bytes(bytes: &[u8]) -> Result<Self, String> {
-        // Only a file is shrunk while it is read.
-        let mut file = tempfile::NamedTempFile::new().map_err(without_stop)?;
-        file.write_all(bytes).map_err(without_stop)?;
-        let picture = Picture::load_to_fit(file.path(), LARGEST).map_err(without_stop);
-        picture.map(Self::Given).map_err(|message| message.replace(&shown(file.path()), "the picture"))
+        let problem = |error| without_stop(error).replacen("The picture", "the picture", 1);
+        Picture::from_bytes_to_fit(bytes, LARGEST).map(Self::Given).map_err(problem)
     }
 }
 
@@ -97,7 +93,7 @@ impl Scene {
             Subject::Files(files) => elapsed.div_duration_f64(PICTURE_TIME) as u32 % files.len() as u32,
             Subject::Given(_) => 0,
         };
-        let keeps_all = matches!(self.subject, Subject::TestCard) && format.encoding == Encoding::Mjpeg;
+        let keeps_all = matches!(self.subject, Subject::TestCard) && format.encoding != Encoding::Yuyv;
         if self.format.replace(format) != Some(format) || !(keeps_all || self.frames.contains_key(&number)) {
             self.frames.clear();
         }

@@ -3,6 +3,7 @@
 //! OSS programs reach it at `/dev/dsp`. ALSA's library gets a configuration that converts every stream to one format
 //! and writes that to a second node.
 
+mod heard;
 mod oss;
 mod stream;
 #[cfg(test)]
@@ -13,26 +14,23 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use achro_devices::mock::driver::{Argument, Context, Driver, File, Form, Node, Reading, Samples, errno, next_period};
-use stream::{Encoding, Stream};
+use crate::media::DSP_NODE as OSS_NODE;
+use crate::mock::driver::{Argument, Context, Driver, File, Form, Node, Reading, Samples, errno, next_period};
+pub use heard::Heard;
+use heard::Listener;
+use stream::{Encoding, RATE, Stream};
 
-pub const OSS_NODE: &str = "/dev/dsp";
 /// As alsa.conf names it.
 const ALSA_NODE: &str = "/dev/achro_pcm";
 /// The places of the devices among the nodes. The settings follow them.
 const OSS: usize = 0;
 const ALSA: usize = 1;
 const MIXER: usize = 2;
+/// `exec` leads the players to these.
 const SETTINGS: [(&str, &str); 2] =
     [("/sys/achro/alsa.conf", include_str!("alsa.conf")), ("/sys/achro/config", include_str!("mplayer.conf"))];
-pub const ENVIRONMENT: [(&str, &str); 2] = [("ALSA_CONFIG_PATH", SETTINGS[0].0), ("MPLAYER_HOME", "/sys/achro")];
 
-const RATE: u32 = 44_100;
 const PERIOD: Duration = Duration::from_millis(10);
-/// `sound` stays on over a silence or a gap of this length.
-const GAP: Duration = Duration::from_millis(100);
-/// Decoders add a little noise to silence.
-const LOUDEST_SILENCE: u16 = 4;
 const MOST_STREAMS: usize = 16;
 const FIND_FILE_EVERY: Duration = Duration::from_millis(100);
 const MEDIA: &str = "3gp aac aif aiff amr ape asf au avi flac flv m4a m4v mkv mov mp2 mp3 mp4 mpeg mpg oga ogg ogv opus \
@@ -55,7 +53,7 @@ pub struct Sound {
     mixer: oss::Mixer,
     /// How far the output has come, in frames of the kit's time.
     played_until: u64,
-    sounds_until: Option<Duration>,
+    pub listener: Listener,
 }
 
 fn frames_in(time: Duration) -> u64 {
@@ -84,8 +82,14 @@ fn named_media(thread: u32) -> Option<PathBuf> {
 
 impl Sound {
     fn is_busy(&self) -> bool {
-        self.sounds_until.is_some()
-            || self.players.values().any(|player| !player.is_open || !player.stream.is_drained())
+        self.listener.hears() || self.players.values().any(|player| !player.is_open || player.stream.is_running())
+    }
+
+    /// An idle card does not count the time.
+    fn wake(&mut self, now: Duration) {
+        if !self.is_busy() {
+            self.played_until = frames_in(now);
+        }
     }
 
     fn playing(&self) -> Option<&Path> {
@@ -119,9 +123,10 @@ impl Driver for Sound {
         Ok(())
     }
 
-    fn close(&mut self, file: &File, _: &mut Context) {
+    fn close(&mut self, file: &File, context: &mut Context) {
+        self.wake(context.now());
         if let Some(player) = self.players.get_mut(&file.id) {
-            player.is_open = false;
+            (player.is_open, player.stream.is_held) = (false, false);
             // The rest is from a write that was still waiting when its program was killed.
             player.stream.queue.truncate(player.stream.capacity());
         }
@@ -136,15 +141,17 @@ impl Driver for Sound {
     }
 
     fn write(&mut self, file: &mut File, bytes: &[u8], context: &mut Context) -> io::Result<usize> {
-        if !self.is_busy() {
-            self.played_until = frames_in(context.now());
-        }
+        self.wake(context.now());
         let Player { stream, media, .. } = self.players.get_mut(&file.id).ok_or(errno(libc::EACCES))?;
-        // A signal has cut the wait after the last write short.
-        if stream.queue.len() > stream.capacity() + stream.fragment_length() {
-            context.delay(stream.time_until(stream.capacity()));
+        file.is_nonblocking |= stream.is_nonblocking;
+        let room = stream.capacity().saturating_sub(stream.queue.len());
+        let takes_part = file.is_nonblocking || stream.is_held;
+        // A queue that is over its capacity means that a signal has cut the wait after the last write short.
+        if takes_part && room == 0 || stream.queue.len() > stream.capacity() + stream.fragment_length() {
+            context.delay(stream.time_until(stream.capacity() - stream.fragment_length()));
             return Err(errno(libc::EAGAIN));
         }
+        let bytes = if takes_part { &bytes[..bytes.len().min(room)] } else { bytes };
         if media.as_ref().is_none_or(|&(_, time)| context.now() >= time + FIND_FILE_EVERY) {
             // A player writes the last of a file after it has closed it.
             let before = media.take().and_then(|(path, _)| path);
@@ -166,7 +173,8 @@ impl Driver for Sound {
         argument: &mut dyn Argument,
         context: &mut Context,
     ) -> io::Result<usize> {
-        if file.node == MIXER {
+        self.wake(context.now());
+        if file.node == MIXER || file.node == OSS && oss::is_for_mixer(request) {
             return self.mixer.ioctl(request, argument).map(|()| 0);
         }
         let player = self.players.get_mut(&file.id).filter(|_| file.node == OSS).ok_or(errno(libc::ENOTTY))?;
@@ -176,7 +184,7 @@ impl Driver for Sound {
     fn readings(&self) -> Vec<Reading> {
         let playing = Reading::new("playing", Form::Name, self.playing().map_or("none".into(), Path::to_string_lossy));
         let name = self.playing().and_then(Path::file_name).map_or("none".into(), |name| name.to_string_lossy());
-        let sound = Reading::new("sound", Form::Word, if self.sounds_until.is_some() { "on" } else { "off" });
+        let sound = Reading::new("sound", Form::Word, if self.listener.hears() { "on" } else { "off" });
         vec![sound, playing.meaning(name)]
     }
 
@@ -204,10 +212,7 @@ impl Driver for Sound {
         self.mixer.apply(&mut output);
         self.players.retain(|_, player| player.is_open || !player.stream.is_drained());
 
-        if output.as_flattened().iter().any(|sample| sample.unsigned_abs() > LOUDEST_SILENCE) {
-            self.sounds_until = Some(context.now() + GAP);
-        }
-        self.sounds_until.take_if(|end| *end < context.now());
+        self.listener.listen(&output, now - due, now);
         self.frame_count += output.len() as u64;
         self.recent.extend(output);
         self.recent.drain(..self.recent.len().saturating_sub(RATE as usize));

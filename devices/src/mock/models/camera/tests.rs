@@ -1,12 +1,12 @@
-use achro_devices::draw::{Canvas, Color, Picture, Point, Size};
-use achro_devices::mock::MockKit;
-use achro_devices::mock::driver::{Direct, RawFile};
+use crate::draw::{Canvas, Color, Picture, Point, Size};
+use crate::mock::MockKit;
+use crate::mock::driver::{Direct, RawFile};
 use proptest::prelude::*;
 
 use super::*;
 
 fn open(word_size: usize) -> (MockKit, RawFile) {
-    let kit = MockKit::gec6818().with_driver(Camera::default());
+    let kit = MockKit::gec6818();
     kit.clock().hold();
     kit.clock().finish();
     let file = kit.open("/dev/video7", libc::O_RDWR).unwrap();
@@ -83,6 +83,23 @@ fn each_layout_is_only_for_its_own_programs() {
         file.set_word_size(12 - word_size);
         assert_eq!(call(&file, request, &[2, 1]).err(), Some(libc::ENOTTY));
     }
+}
+
+#[test]
+fn a_format_is_chosen_as_by_uvcvideo_unless_the_camera_has_only_jpeg() {
+    let (kit, file) = open(4);
+    let set = |width, height, code: &[u8; 4]| {
+        let fields = call(&file, 0xC0CC_5605, &[1, width, height, u32::from_le_bytes(*code)])?;
+        Ok((fields.get(4), fields.get(12).to_le_bytes()))
+    };
+    assert_eq!([b"RGB3", b"RGBP", &[0; 4]].map(|code| set(640, 480, code)), [Err(libc::EINVAL); 3]);
+    assert!(kit.faults()[0].message.contains("camera_format"));
+    assert_eq!([set(800, 200, b"YUYV"), set(0, 0, b"MJPG")], [Ok((320, *b"YUYV")), Ok((160, *b"MJPG"))]);
+    assert_eq!(call(&file, 0x8068_5600, &[]).unwrap().get(84), 0x0400_0001);
+
+    let kit = kit.with_jpeg_camera();
+    assert_eq!(set(640, 480, b"RGB3"), Ok((640, *b"JPEG")));
+    assert!(frame(&kit, &file, *b"YUYV").starts_with(&[0xFF, 0xD8]));
 }
 
 proptest! {

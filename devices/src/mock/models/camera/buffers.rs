@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
-use achro_devices::mock::driver::{Mapping, SharedMemory, errno};
+use crate::mock::driver::{Mapping, SharedMemory, errno};
 
 use super::v4l2::{FIELD_NONE, Fields, VIDEO_CAPTURE};
 

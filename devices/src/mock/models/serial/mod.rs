@@ -1,0 +1,14 @@
+//! Serial ports, and the modules that can be attached to them.
+
+mod discipline;
+#[cfg(feature = "gps")]
+mod gps;
+mod module;
+mod port;
+mod requests;
+mod sensors;
+mod wire;
+
+pub use module::Module;
+pub use port::Port;
+pub use sensors::Sensors;

@@ -1,0 +1,17 @@
+//! Serial ports, and the modules that courses put on them.
+
+mod card;
+#[cfg(feature = "gps")]
+mod gps;
+mod gy39;
+mod link;
+mod port;
+mod smoke;
+
+pub use card::CardReader;
+#[cfg(feature = "gps")]
+pub use gps::{Gps, Position};
+pub use gy39::{Gy39, Weather};
+pub use port::SerialPort;
+pub(crate) use port::{Terminal, port_names};
+pub use smoke::SmokeSensor;
