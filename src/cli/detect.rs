@@ -49,15 +49,21 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
             }
             last_problem = problem;
         }
-        if devices.iter().any(|found| found.detail("kernel_log").is_some()) {
-            say("Only the kernel's log shows a dead FPGA bus, and this user cannot read it. Run `sudo achro detect`.")?;
-        }
-        Ok(())
+        let Some(reason) = devices.iter().find_map(|found| found.detail("kernel_log")) else { return Ok(()) };
+        say(match &*reason.to_string() {
+            "unreadable" => {
+                "Only the kernel's log shows a dead FPGA bus, and this user cannot read it. Run `sudo achro detect`."
+            }
+            _ => {
+                "Only the kernel's log shows a dead FPGA bus, and later lines have pushed that part out.\nRun `achro io led 255` and look at the LEDs, or run `achro detect` again just after a reboot."
+            }
+        })
     })
 }
 
 fn state(found: &Diagnosis) -> &'static str {
     match found.error.as_ref().map(|error| error.kind()) {
+        None if found.detail("kernel_log").is_some() => "unchecked",
         None => "ready",
         Some(ErrorKind::DriverNotLoaded) => "driver not loaded",
         Some(ErrorKind::NodeMissing) => "node missing",
@@ -71,7 +77,7 @@ fn state(found: &Diagnosis) -> &'static str {
 
 /// The facts that a person wants to see. The JSON has them all.
 fn summary(found: &Diagnosis) -> String {
-    const PHRASES: [(&str, &str, &str); 15] = [
+    const PHRASES: [(&str, &str, &str); 17] = [
         (": ", "width", "x"),
         ("", "height", ", "),
         ("", "bits", " bits, "),
@@ -86,6 +92,8 @@ fn summary(found: &Diagnosis) -> String {
         ("", "y_max", ""),
         (", calibrated by ", "calibration", ""),
         (", a mouse at ", "mouse", ""),
+        (": ", "ports", ""),
+        (": ", "model", ""),
         (": ", "interface", " interface"),
     ];
     let phrase = |(before, name, after): &(&str, &str, &str)| {

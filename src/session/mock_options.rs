@@ -12,6 +12,14 @@ use crate::store::Store;
 const SCREENS: [(usize, usize); 2] = [(480, 272), (1920, 1080)];
 
 pub fn kit(options: &Options) -> Result<MockKit> {
+    let kit = bare_kit(options)?;
+    Ok(match &options.attachment {
+        Some((port, module)) if port.trim_start_matches("/dev/").starts_with("tty") => kit.attach(port, *module),
+        _ => kit,
+    })
+}
+
+fn bare_kit(options: &Options) -> Result<MockKit> {
     let usage = |message: &str| Err(Failure::usage(message));
     let kit = match options.mock {
         _ if options.board.is_some() => {

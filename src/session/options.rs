@@ -69,6 +69,11 @@ pub struct Options {
     #[arg(skip)]
     pub foreign_words: usize,
 
+    /// A module for the mock kit, with its port.
+    #[cfg(feature = "sim")]
+    #[arg(skip)]
+    pub attachment: Option<(String, achro_devices::mock::Module)>,
+
     /// What each push switch does in this command, for the views of a mock kit.
     #[cfg(feature = "sim")]
     #[arg(skip)]

@@ -111,3 +111,44 @@ fn with_nobody_to_look_at_a_mock_a_command_ends_by_itself() {
     let reset = achro(&["--mock", "gec6818", "calibrate", "--reset"]).output().unwrap();
     assert_eq!(Finished::from(reset).ok(), "There is no calibration to remove.\n");
 }
+
+#[test]
+fn read_prints_a_modules_values_under_the_names_that_scripts_use() {
+    for (module, script, printed) in [
+        ("smoke", "", r#"{"smoke":50}"#),
+        (
+            "GY-39",
+            "set temperature -7.25",
+            r#"{"lux":300,"temperature":-7.25,"humidity":50,"pressure":101325,"altitude":20}"#,
+        ),
+        ("rfid", "", r#"{"card":"none"}"#),
+        ("rfid", "set card 077b7ee7", r#"{"card":"77b7ee7"}"#),
+        ("gps", "set position -33.8568 151.2153", r#"{"position":"-33.8568 151.2153"}"#),
+    ] {
+        assert_eq!(scripted("gec6818", &["io", "read", module, "ttySAC2"], script).ok().trim(), printed);
+    }
+    scripted("gec6818", &["io", "read", "smoke", "ttySAC1"], "fail smoke").fails(1, "TX goes to the kit's RX");
+    scripted("gec6818", &["io", "read", "gps", "ttySAC1", "--baud", "4800"], "").fails(1, "no valid frame");
+    scripted("gec6818", &["io", "read", "gps", "COM1"], "").fails(1, "The ports are: ttySAC1, ttySAC2");
+    scripted("gec6818", &["io", "read", "gps", "ttySAC0"], "").fails(2, "the kit's console");
+}
+
+#[test]
+fn camera_saves_a_frame_play_lasts_as_long_as_the_file_and_watch_prints_keys() {
+    let folder = tempfile::tempdir().unwrap();
+    let [photo, song] = ["photo.bmp", "song.wav"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    scripted("gec6818", &["io", "camera", &photo], "").ok();
+    assert_eq!(achro_devices::draw::Picture::load(&photo).unwrap().size().width, 640);
+
+    let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    let (format, wave) = (words(&[16, 0x0001_0001, 8000, 8000, 0x0008_0001]), [60, 190].repeat(8000));
+    let parts: [&[u8]; _] = [b"RIFF", &words(&[16_036]), b"WAVEfmt ", &format, b"data", &words(&[16_000]), &wave];
+    std::fs::write(&song, parts.concat()).unwrap();
+    scripted("gec6818", &["io", "play", &song], "wait 1900\nexpect sound on\nwait 300\nexpect sound off").ok();
+    scripted("gec6818", &["io", "play", &photo], "").fails(2, "is not a WAV file");
+
+    assert_eq!(scripted("gec6818", &["io", "watch"], "press k4").ok(), "key k4 pressed\nkey k4 released\n");
+    assert!(
+        scripted("achro-imx6q", &["io", "watch"], "press vol+").ok().ends_with("key vol+ pressed\nkey vol+ released\n")
+    );
+}

@@ -46,9 +46,19 @@ fn faults_are_listed_and_the_test_goes_on() {
 
 #[test]
 fn a_gec6818_passes_unless_its_touch_is_off() {
-    let taps = "type \"yyy\"\ntap 80 48\ntap 720 48\ntap 720 432\ntap 80 432\ntap 400 240";
-    assert_eq!(table(&scripted("gec6818", &["selftest"], taps)), ["fb0 ok", "led ok", "buzzer ok", "touch ok"]);
+    let taps = "type \"yyy\"\ntap 80 48\ntap 720 48\ntap 720 432\ntap 80 432\ntap 400 240\npress k2+k3+k4+k6";
+    assert_eq!(
+        table(&scripted("gec6818", &["selftest"], taps)),
+        ["fb0 ok", "led ok", "buzzer ok", "touch ok", "keys ok"]
+    );
 
     let run = scripted("gec6818", &["selftest"], &taps.replace("720 48", "562 38"));
     assert_eq!((run.status, &*table(&run)[3]), (1, "touch FAILED 720,48 read as 562,38. Run `achro calibrate`."));
+}
+
+#[test]
+fn a_key_of_the_imx6q_that_never_comes_up_fails_the_test() {
+    let script = "type \"sssssssss\"\npress back\npress home\npress vol+\nhold vol-\nwait 31000\nkey n";
+    let run = scripted("achro-imx6q", &["selftest"], script);
+    assert_eq!((run.status, &*table(&run)[9]), (1, "keys FAILED Not seen: VOL-."));
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::MockKit;
 use super::planning::{PAUSE, PRESS};
-use crate::Board;
+use crate::{Board, Key};
 
 /// Real time for the program to come to its next wait.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -85,6 +85,15 @@ impl Running {
         self.kit.hold(switch);
         self.wait(PRESS);
         self.kit.release(switch);
+        self.wait(PAUSE);
+    }
+
+    /// The same for a key.
+    #[track_caller]
+    pub fn press_key(&mut self, key: Key) {
+        self.kit.hold_key(key);
+        self.wait(PRESS);
+        self.kit.release_key(key);
         self.wait(PAUSE);
     }
 

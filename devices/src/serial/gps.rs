@@ -59,6 +59,6 @@ fn sentence(bytes: &[u8]) -> Option<Option<Position>> {
     };
     // A sentence gives minutes, whose last digits mean nothing as degrees.
     let rounded = |degrees: f64| (degrees * 1e6).round() / 1e6;
-    let place = latitude.zip(longitude).filter(|_| is_valid);
+    let place = latitude.zip(longitude).filter(|(north, east)| is_valid && north.abs() <= 90.0 && east.abs() <= 180.0);
     Some(place.map(|(latitude, longitude)| Position { latitude: rounded(latitude), longitude: rounded(longitude) }))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 use crate::backend::termios::{self, TCFLSH, TCGETS, TCSETS, Termios};
 use crate::backend::{Access, Argument, Backend, Node};
 use crate::forward::forward;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(1);
 /// How often a write looks for room.

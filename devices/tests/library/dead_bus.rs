@@ -26,3 +26,10 @@ fn no_device_is_ready_on_a_dead_bus() {
         assert_explains(&found.error.unwrap(), ErrorKind::Io, &WORDS);
     }
 }
+
+#[test]
+fn a_log_that_has_moved_on_does_not_vouch_for_the_bus() {
+    let doubt = |kit: MockKit| board(&kit).diagnose()[0].detail("kernel_log").map(ToString::to_string);
+    assert_eq!(doubt(MockKit::achro_em()), None);
+    assert_eq!(doubt(MockKit::achro_em().with_dead_bus().with_full_kernel_log()).unwrap(), "overwritten");
+}

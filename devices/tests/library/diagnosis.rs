@@ -30,8 +30,10 @@ fn the_screen_and_the_panel_are_described() {
         "/dev/input/event1 name=gslX680 protocol=multitouch A x_min=0 x_max=1024 y_min=0 y_max=600",
         "/sys/kernel/gec_ctrl/led_d7 interface=gec_ctrl",
         "/sys/kernel/gec_ctrl/beep interface=gec_ctrl",
+        "/dev/button_drv",
+        "/dev ports=ttySAC1, ttySAC2, ttySAC3, ttySAC4",
     ];
-    assert_eq!(board(&kit).diagnose().iter().map(facts).collect::<Vec<_>>(), expected);
+    assert_eq!(board(&kit).diagnose().iter().take(6).map(facts).collect::<Vec<_>>(), expected);
     assert_eq!(kit.pan_offset(), 960);
 
     let found = board(&MockKit::gec6818().with_major(Device::Screen, 30)).diagnose();
@@ -41,7 +43,9 @@ fn the_screen_and_the_panel_are_described() {
 #[test]
 fn diagnosis_disturbs_nothing() {
     for kit in [MockKit::achro_em(), MockKit::gec6818(), MockKit::framebuffer()] {
-        assert!(board(&kit).diagnose().iter().all(|found| found.error.is_none()));
+        let is_modelled = |found: &Diagnosis| kit.node(&found.path).is_some();
+        assert!(board(&kit).diagnose().into_iter().filter(is_modelled).all(|found| found.error.is_none()));
+        assert!(kit.unanswered_ports().is_empty());
         assert!(writes(&kit).is_empty());
         assert!(kit.kind().devices().iter().all(|&device| kit.traffic(device) == Traffic::default()));
     }

@@ -15,13 +15,18 @@ mod faults;
 mod font;
 mod hex;
 mod imx6q;
+mod keys;
 mod lost_release;
+#[cfg(all(feature = "camera", feature = "sound"))]
+mod media;
+mod modules;
 mod mouse;
 mod orientation;
 #[cfg(feature = "embedded-hal")]
 mod pins;
 mod planning;
 mod screen;
+mod serial_port;
 mod setup;
 mod stopping;
 mod switches;

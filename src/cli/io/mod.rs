@@ -1,5 +1,6 @@
 //! `achro io`: safe one-line access from a shell. Every argument is checked before a device is opened.
 
+mod peripherals;
 mod watch;
 
 use std::ffi::OsString;
@@ -60,12 +61,26 @@ enum IoCommand {
     },
     /// Print the DIP switches' byte, and which of them are on
     Dip,
-    /// Print switch, DIP and touch events until Ctrl-C
+    /// Print switch, key, DIP and touch events until Ctrl-C
     Watch,
     /// Draw a BMP, JPEG or PNG file in the middle of the screen, shrunk if it is larger
     Show { picture: PathBuf },
     /// Save what the screen shows as a BMP file
     Screenshot { file: PathBuf },
+    /// Print one reading of a module on a serial port, as JSON
+    Read {
+        #[arg(ignore_case = true)]
+        module: peripherals::ModuleName,
+        /// Such as ttySAC1 or /dev/ttyUSB0
+        port: String,
+        /// The module's baud rate
+        #[arg(long, default_value = "9600", value_name = "RATE")]
+        baud: String,
+    },
+    /// Save one frame of the camera as a BMP file
+    Camera { file: PathBuf },
+    /// Play a WAV file to its end
+    Play { file: PathBuf },
 }
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -131,6 +146,11 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
             check_destination(file)?;
             on_board(&|_, board| Ok(board.screen()?.capture()?.save(file)?))
         }
+        IoCommand::Read { module, port, baud } => {
+            peripherals::read(options, *module, port, parse_number("RATE", baud, 921_600)?)
+        }
+        IoCommand::Camera { file } => check_destination(file).and_then(|()| peripherals::photograph(options, file)),
+        IoCommand::Play { file } => peripherals::play(options, file),
     }
 }
 

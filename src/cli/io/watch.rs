@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use achro_devices::{Board, Device, DipSwitches, Direction, PushSwitches, SwitchEvent, Touch, TouchEvent};
+use achro_devices::{
+    Board, Device, DipSwitches, Direction, KeyEvent, Keys, PushSwitches, SwitchEvent, Touch, TouchEvent,
+};
 
 use crate::failure::{Result, say, tell};
 use crate::session::Session;
@@ -16,7 +18,8 @@ pub fn watch(session: &Session, board: &mut Board) -> Result<()> {
     let mut switches = open(board, Device::Switches, Board::push_switches, &mut errors);
     let mut dip = open(board, Device::Dip, Board::dip_switches, &mut errors);
     let mut touch = open(board, Device::Touch, Board::touch_or_mouse, &mut errors);
-    if switches.is_none() && dip.is_none() && touch.is_none() && !errors.is_empty() {
+    let mut keys = open(board, Device::Keys, Board::keys, &mut errors);
+    if switches.is_none() && keys.is_none() && dip.is_none() && touch.is_none() && !errors.is_empty() {
         return Err(errors.swap_remove(0).into());
     }
     errors.iter().for_each(tell);
@@ -25,6 +28,9 @@ pub fn watch(session: &Session, board: &mut Board) -> Result<()> {
     while !session.is_told_to_quit() {
         if let Some(switches) = &mut switches {
             print_switches(&mut **switches)?;
+        }
+        if let Some(keys) = &mut keys {
+            print_keys(&mut **keys)?;
         }
         if let Some(dip) = &mut dip
             && board.now() >= dip_due
@@ -36,7 +42,12 @@ pub fn watch(session: &Session, board: &mut Board) -> Result<()> {
             touch.poll()?.into_iter().filter_map(describe).try_for_each(|event| say(format!("touch {event}")))?;
         }
         let poll_due = switches.as_ref().map(PushSwitches::deadline).or(dip.is_some().then_some(dip_due));
-        board.wait(poll_due.into_iter().chain(touch.as_ref().and_then(Touch::deadline)).min())?;
+        board.wait(
+            [poll_due, keys.as_ref().and_then(Keys::deadline), touch.as_ref().and_then(Touch::deadline)]
+                .into_iter()
+                .flatten()
+                .min(),
+        )?;
     }
     Ok(())
 }
@@ -62,6 +73,14 @@ fn print_switches(switches: &mut dyn PushSwitches) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn print_keys(keys: &mut dyn Keys) -> Result<()> {
+    keys.poll()?.into_iter().try_for_each(|event| match event {
+        KeyEvent::Pressed(key) => say(format!("key {key} pressed")),
+        KeyEvent::Released(key) => say(format!("key {key} released")),
+        _ => Ok(()),
+    })
 }
 
 fn print_dip(dip: &mut dyn DipSwitches, last_byte: &mut Option<u8>) -> Result<()> {

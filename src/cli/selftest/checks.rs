@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use achro_devices::draw::{Color, Point, Rectangle, RgbColor, Size};
-use achro_devices::{Board, Device, DotFrame, Rotation, SwitchEvent, TouchEvent};
+use achro_devices::{Board, Device, DotFrame, Key, KeyEvent, Rotation, SwitchEvent, TouchEvent};
 
 use super::Verdict;
 use super::dialog::{Answer, Dialog};
@@ -23,6 +23,7 @@ pub fn check(device: Device, board: &mut Board, dialog: &mut Dialog) -> Result<V
         Device::Leds => leds(board, dialog),
         Device::Buzzer => buzzer(board, dialog),
         Device::Switches => switches(board, dialog),
+        Device::Keys => keys(board, dialog),
         Device::Dip => dip(board, dialog),
         Device::Motor => motor(board, dialog),
         Device::Screen => screen(board, dialog),
@@ -115,6 +116,24 @@ fn switches(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
     let numbers = listed(unseen.into_iter());
     let advice = format!("Not seen:{numbers}. They count from 0 at the top left.");
     Ok(verdict(answer, Phrase::new("note.unseen", advice).with(numbers.trim())))
+}
+
+fn keys(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {
+    let mut keys = board.keys()?;
+    let mut unseen = keys.all().to_vec();
+    let names = |keys: &[Key]| keys.iter().map(|key| key.name().to_uppercase()).collect::<Vec<_>>().join(" ");
+    let action = Phrase::new("test.keys", format!("keys: Press and release each of {}.", names(&unseen)));
+    let answer = dialog.request(board, &action, &mut || {
+        for event in keys.poll()? {
+            if let KeyEvent::Released(key) = event {
+                unseen.retain(|&other| other != key);
+                say(format!("  key {key} works"))?;
+            }
+        }
+        Ok((!unseen.is_empty()).then(|| names(&unseen)))
+    })?;
+    let answer = if answer == Answer::Nothing && unseen.len() < keys.all().len() { Answer::No } else { answer };
+    Ok(verdict(answer, Phrase::new("note.unseen", format!("Not seen: {}.", names(&unseen))).with(names(&unseen))))
 }
 
 fn dip(board: &mut Board, dialog: &mut Dialog) -> Result<Verdict> {

@@ -12,9 +12,9 @@ use crate::failure::{Failure, Result, say};
 use crate::session::{self, Options, Purpose};
 
 /// The motor is last, so that a spare `y` from an earlier question cannot start it.
-const ORDER: [Device; 10] = {
+const ORDER: [Device; 11] = {
     use Device::*;
-    [Dot, Lcd, Fnd, Screen, Leds, Buzzer, Switches, Dip, Touch, Motor]
+    [Dot, Lcd, Fnd, Screen, Leds, Buzzer, Switches, Dip, Touch, Keys, Motor]
 };
 
 /// What became of one device, with a note for the table.
