@@ -11,9 +11,9 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - id: cache
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ~/.cargo/bin/achro
           key: achro-${{ env.ACHRO_REV }}
@@ -24,13 +24,13 @@ jobs:
           git -C "$RUNNER_TEMP/achro" checkout "$ACHRO_REV"
           cargo +stable install --locked --path "$RUNNER_TEMP/achro"
       - if: steps.cache.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: ~/.cargo/bin/achro
           key: achro-${{ env.ACHRO_REV }}
       - run: achro test --html report.html --junit report.xml
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report
           path: report.*

@@ -37,6 +37,8 @@ pub struct Job {
     pub clock: Option<i64>,
     /// Whether a script and its program follow the computer's clock.
     pub real_time: bool,
+    /// `en`, `ko` or `zh`: the language of reports, and a hint at the encoding of output that is not UTF-8.
+    pub language: String,
     /// The port on which an ARM program waits for a debugger.
     pub gdb: Option<u16>,
     pub lenient: bool,

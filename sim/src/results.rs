@@ -64,9 +64,22 @@ pub enum Verdict {
     Unfinished,
 }
 
+/// What has failed a check, for a report that says it in its own words.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    /// The signal's name.
+    Crash(String),
+    Corruption,
+    /// This line of the script.
+    Line(String),
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct CheckResult {
     pub verdict: Verdict,
+    pub cause: Option<Cause>,
+    /// Set if the program had ended.
+    pub exit_status: Option<u8>,
     pub start_ms: u64,
     pub end_ms: u64,
     /// What the program printed meanwhile. The middle of a long text is left out.
@@ -74,12 +87,10 @@ pub struct CheckResult {
     pub events: Vec<Event>,
     /// How many earlier events of this check are not among `events`.
     pub events_left_out: u64,
-    /// Each reading's name, and its value in words, at the end.
+    /// Each reading's name, and its value as in `events`, at the end.
     pub readings: Vec<(String, String)>,
     /// Calls that broke a driver's contract.
     pub warnings: Vec<String>,
-    /// Whether the run has waited for a processor so much that the verdict may be wrong.
-    pub was_short_of_cpu: bool,
 }
 
 /// What a check that has not passed leaves a picture of.

@@ -109,7 +109,7 @@ pub fn run() -> ExitCode {
 
 /// The description of every command and option.
 pub fn command_line() -> clap::Command {
-    Cli::command().mut_subcommands(|command| command.arg_required_else_help(false))
+    help::without_unused_options(Cli::command()).mut_subcommands(|command| command.arg_required_else_help(false))
 }
 
 fn parse() -> Result<Cli> {

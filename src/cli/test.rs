@@ -13,6 +13,7 @@ use clap::value_parser;
 use super::run_options::{RunOptions, new_kit};
 use crate::failure::{Failure, Result};
 use crate::session::Options;
+use crate::store::Store;
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -22,8 +23,8 @@ pub struct Args {
     #[arg(value_name = "SCRIPT")]
     scripts: Vec<PathBuf>,
 
-    /// Build and check each of these folders, in the sandbox
-    #[arg(long, value_name = "DIR", num_args = 1..)]
+    /// Build and mark each of these folders or archives, in the sandbox
+    #[arg(long, value_name = "PATH", num_args = 1..)]
     each: Vec<PathBuf>,
 
     /// With --each, run the programs with all your rights
@@ -49,6 +50,10 @@ pub struct Args {
     /// Write a page that explains each check
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+
+    /// Write a page for each submission in this folder, in the language of --lang
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
 
     #[command(flatten)]
     run: RunOptions,
@@ -85,6 +90,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let kit = new_kit(&choice, &project, options)?;
     let job = Job {
         sandbox: args.run.sandbox || !(args.each.is_empty() || args.no_sandbox),
+        language: options.language(&mut Store::open(options.game_data_dir())).code().into(),
         time_limit: Some(Duration::from_secs(args.timeout)),
         ..args.run.job(choice, &kit, &project, &args.command, !args.each.is_empty())?
     };
@@ -93,11 +99,13 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         submissions: args.each.clone(),
         job: &job,
         place: &|folder| args.run.place(&job, &project, folder),
+        modules: project.modules.iter().map(|module| &*module.path).collect(),
         jobs: args.jobs.map(usize::from),
         trace: options.trace.clone(),
         junit: args.junit.clone(),
         csv: args.csv.clone(),
         html: args.html.clone(),
+        feedback: args.feedback.clone(),
     };
     ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed))
         .map_err(|error| Failure::runtime(format!("Cannot watch for signals: {error}.")))?;

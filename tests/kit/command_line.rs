@@ -50,3 +50,14 @@ fn a_mistyped_game_is_not_taken_for_one_without_saves() {
     run("saves --data-dir missing --game minesweeper").fails(2, "one of: snake, mines, breakout");
     assert_eq!(run("saves --data-dir missing --game mines").ok(), "No saved games.\n");
 }
+
+#[test]
+fn a_commands_help_has_only_the_options_that_it_uses() {
+    for (command, used, unused) in
+        [("deal", "--seed", "--rotate"), ("saves rename", "--data-dir", "--seed"), ("io led", "--board", "--seed")]
+    {
+        let help = run(&format!("{command} --help")).ok();
+        assert!(help.contains(used) && !help.contains(unused), "{help}");
+    }
+    assert_eq!(run("--lang ko --seed 1 deal").ok(), run("deal --seed 1 --rotate 90").ok());
+}

@@ -19,8 +19,8 @@ use crate::job::Job;
 pub const PROJECT: &str = "/achro/project";
 /// The folder in which a project keeps the kit's own files. No copy has it.
 pub const KEPT: &str = ".achro";
-const MOST_GIB: u64 = 2;
-const MOST_FILES: usize = 100_000;
+pub const MOST_GIB: u64 = 2;
+pub const MOST_FILES: usize = 100_000;
 
 /// Copies a folder's files only when asked for that folder, so a project may lie among many other files.
 #[derive(Default)]

@@ -4,33 +4,18 @@ use std::path::PathBuf;
 
 use achro_support::failure::Blame;
 
-use super::suite::{Submission, Suite};
-use crate::outcome::Problem;
+use super::suite::{Check, Mark, Submission, Suite};
+use crate::outcome::{Outcome, Problem};
+use crate::printed::as_seen;
 use crate::results::{self, CheckResult, Points, Shot, Verdict};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
-    Passed,
-    Failed,
-    /// Nothing is known about the program: achro or the machine has failed, or was interrupted.
-    Unmarked,
-}
-
-impl Mark {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::Unmarked => "no mark",
-        }
-    }
-}
 
 /// One check of one submission.
 pub struct Marked {
     pub mark: Mark,
     /// Why it has not passed. The first line can stand alone.
     pub explanation: String,
+    /// What achro has noticed in the run, if this check has failed.
+    pub hints: Vec<String>,
     pub result: CheckResult,
     /// Whether the program has run in this check.
     pub has_begun: bool,
@@ -65,18 +50,75 @@ impl Suite {
         if check == 0
             && let Ok(output) = std::fs::read(submission.build_output())
         {
-            result.output = String::from_utf8_lossy(&output).into();
+            result.output = as_seen(&output, self.region);
         }
         let shots = [Shot::Screen, Shot::Panel, Shot::Difference].map(|shot| (shot, folder.picture(index, shot)));
         let pictures = shots.into_iter().filter(|(_, path)| mark == Mark::Failed && path.exists()).collect();
-        Marked { mark, explanation, result, has_begun, pictures }
+        let hints = outcome.filter(|_| mark == Mark::Failed).map(|outcome| outcome.hints.clone()).unwrap_or_default();
+        Marked { mark, explanation, hints, result, has_begun, pictures }
     }
 
-    pub fn marks(&self, submission: &Submission) -> Vec<Mark> {
-        (0..self.checks.len()).map(|check| self.marked(submission, check).mark).collect()
+    /// Call this only after the last run.
+    pub fn marks<'a>(&self, submission: &'a Submission) -> &'a [Mark] {
+        submission
+            .marks
+            .get_or_init(|| (0..self.checks.len()).map(|check| self.marked(submission, check).mark).collect())
     }
 
-    pub fn earned(&self, marks: &[Mark]) -> Points {
-        self.checks.iter().zip(marks).filter(|&(_, &mark)| mark == Mark::Passed).map(|(check, _)| check.points).sum()
+    /// How many submissions have this mark for a check.
+    pub fn count(&self, check: usize, mark: Mark) -> usize {
+        self.submissions.iter().filter(|submission| self.marks(submission)[check] == mark).count()
     }
+
+    pub fn first(&self, submission: &Submission, mark: Mark) -> Option<Marked> {
+        self.marks(submission).iter().position(|&own| own == mark).map(|check| self.marked(submission, check))
+    }
+
+    /// None if a check has no mark.
+    pub fn total(&self, submission: &Submission) -> Option<Points> {
+        self.checks.iter().zip(self.marks(submission)).map(|(check, &mark)| check.earned(mark)).sum()
+    }
+
+    /// Such as `8/10` or `?/10`.
+    pub fn score(&self, submission: &Submission) -> String {
+        score(self.total(submission), self.possible())
+    }
+
+    /// The check that explains a total of `?` or 0.
+    pub fn why_no_points(&self, submission: &Submission) -> Option<Marked> {
+        match self.total(submission) {
+            None => self.first(submission, Mark::Unmarked),
+            Some(points) if points == Points::default() => self.first(submission, Mark::Failed),
+            Some(_) => None,
+        }
+    }
+
+    /// Whether another try may well give marks that these results lack.
+    pub fn is_cut_short(&self) -> bool {
+        let has_no_mark = |submission| self.marks(submission).iter().all(|&mark| mark == Mark::Unmarked);
+        self.submissions.iter().any(Submission::is_cut_short) || self.submissions.iter().all(has_no_mark)
+    }
+}
+
+impl Submission {
+    /// Whether an interruption or the machine has kept a script from running to its end.
+    pub fn is_cut_short(&self) -> bool {
+        let is_machines =
+            |outcome: &Outcome| outcome.problem.as_ref().is_some_and(|problem| problem.blame == Blame::Machine);
+        self.runs.iter().any(|run| self.build.get().or(run.get()).is_none_or(is_machines))
+    }
+}
+
+impl Check {
+    fn earned(&self, mark: Mark) -> Option<Points> {
+        [Some(self.points), Some(Points::default()), None][mark as usize]
+    }
+
+    pub fn score(&self, mark: Mark) -> String {
+        score(self.earned(mark), self.points)
+    }
+}
+
+fn score(earned: Option<Points>, possible: Points) -> String {
+    earned.map_or_else(|| format!("?/{possible}"), |earned| format!("{earned}/{possible}"))
 }

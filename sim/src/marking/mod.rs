@@ -4,25 +4,20 @@
 //! folder, and the reports are written from there, so memory does not grow with the class.
 
 mod child;
-mod csv;
-mod html;
-mod junit;
+mod intake;
 mod marks;
-mod report;
+mod reports;
 mod request;
 mod schedule;
 mod suite;
-mod table;
-mod timeline;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use achro_devices::mock::MockKit;
 use achro_support::failure::{Failure, Result};
-use marks::Mark;
-use report::Reports;
+use reports::{Reports, table};
 pub use request::Request;
-use suite::Suite;
+use suite::{Mark, Suite};
 
 /// `kit` is like the one that each run will have. Once `is_interrupted` is set, the results so far are reported.
 pub fn run(kit: &MockKit, request: &Request, is_interrupted: &AtomicBool) -> Result<()> {
@@ -32,10 +27,9 @@ pub fn run(kit: &MockKit, request: &Request, is_interrupted: &AtomicBool) -> Res
         crate::run::check_sandbox()?;
     }
     schedule::run_all(&suite, request, is_interrupted)?;
-    let written = reports.write(&suite);
     // A reader that has gone must not turn a failure into status 0.
-    table::print(&suite).or_else(|failure| if failure.status == 0 { Ok(()) } else { Err(failure) })?;
-    written?;
+    let printed = table::print(&suite).or_else(|failure| if failure.status == 0 { Ok(()) } else { Err(failure) });
+    reports.write(&suite).and(printed)?;
     if is_interrupted.load(Ordering::Relaxed) {
         return Err(Failure::runtime("Interrupted. These are the results so far."));
     }

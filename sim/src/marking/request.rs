@@ -15,10 +15,14 @@ pub struct Request<'a> {
     pub job: &'a Job,
     /// Gives that job for the project in another folder.
     pub place: &'a (dyn Fn(&Path) -> Result<Job> + Sync),
+    /// The paths of the project's kernel modules, from its folder.
+    pub modules: Vec<&'a Path>,
     /// How many jobs run at once.
     pub jobs: Option<usize>,
     pub trace: Option<PathBuf>,
     pub junit: Option<PathBuf>,
     pub csv: Option<PathBuf>,
     pub html: Option<PathBuf>,
+    /// The folder for a page for each submission.
+    pub feedback: Option<PathBuf>,
 }

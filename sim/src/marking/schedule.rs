@@ -11,6 +11,7 @@ use achro_support::shown;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::child::{self, Finished, no_space};
+use super::intake::{Clues, find_project, readable};
 use super::request::Request;
 use super::suite::{ScriptFile, Submission, Suite};
 use crate::files::scratch::Scratch;
@@ -27,6 +28,7 @@ struct Scheduler<'a> {
     suite: &'a Suite,
     request: &'a Request<'a>,
     is_interrupted: &'a AtomicBool,
+    clues: Clues,
     /// The first failure that leaves nobody with true marks, such as a wrong script.
     failure: OnceLock<Failure>,
     /// How many scripts of one submission run at once.
@@ -43,6 +45,7 @@ pub fn run_all(suite: &Suite, request: &Request, is_interrupted: &AtomicBool) ->
         suite,
         request,
         is_interrupted,
+        clues: Clues::new(request.job.build.as_deref(), &request.job.command, &request.modules),
         failure: OnceLock::new(),
         scripts_at_once: (jobs / suite.submissions.len()).max(1),
         progress: progress_bar(suite.submissions.len() * suite.scripts.len()),
@@ -116,7 +119,13 @@ impl Scheduler<'_> {
         let scratch = Scratch::new().map_err(|failure| failure.blaming(Blame::Machine))?;
         let is_submission = submission.source.is_some();
         let job = match &submission.source {
-            Some(source) => self.job_in(source, submission)?,
+            Some(source) => {
+                let place = find_project(source, &self.clues, scratch.path(), self.suite.region)?;
+                if !place.way.as_os_str().is_empty() {
+                    let _ = submission.folder_used.set(readable(&place.way, self.suite.region));
+                }
+                self.job_in(&place.path, submission)?
+            }
             None => {
                 self.job_in(&self.request.job.project, submission).map_err(|failure| failure.blaming(Blame::Script))?
             }

@@ -8,11 +8,13 @@ use std::sync::OnceLock;
 
 use achro_devices::mock::MockKit;
 use achro_support::failure::{Failure, Result, tell};
-use achro_support::{printable, shown};
+use achro_support::{Region, shown};
 
+use super::intake::{is_archive, readable};
 use super::request::Request;
 use crate::files::scratch::Scratch;
 use crate::outcome::Outcome;
+use crate::printed::region_of;
 use crate::results::{Points, ResultFolder};
 use crate::script::Script;
 
@@ -31,6 +33,22 @@ pub struct Check {
     pub script: usize,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Passed,
+    Failed,
+    /// Nothing is known about the program: achro or the machine has failed, or was interrupted.
+    Unmarked,
+}
+
+impl Mark {
+    pub const ALL: [Self; 3] = [Self::Passed, Self::Failed, Self::Unmarked];
+
+    pub fn sign(self) -> char {
+        ['.', 'F', '?'][self as usize]
+    }
+}
+
 pub struct Submission {
     /// As it was given.
     pub name: String,
@@ -38,10 +56,13 @@ pub struct Submission {
     pub source: Option<PathBuf>,
     /// The private folder for its results.
     pub work: PathBuf,
+    /// The way to its project, if that is in an inner folder or an archive.
+    pub folder_used: OnceLock<String>,
     /// Set if it has not come as far as a run.
     pub build: OnceLock<Outcome>,
     /// For each script, once that has run.
     pub runs: Vec<OnceLock<Outcome>>,
+    pub marks: OnceLock<Vec<Mark>>,
 }
 
 impl Submission {
@@ -60,6 +81,12 @@ pub struct Suite {
     pub checks: Vec<Check>,
     pub submissions: Vec<Submission>,
     pub is_class: bool,
+    /// Like the one that each run has.
+    pub kit: MockKit,
+    /// The code of the pages' language.
+    pub language: String,
+    /// Whose encoding a name has that is not UTF-8.
+    pub region: Region,
     _work: Scratch,
 }
 
@@ -77,19 +104,31 @@ impl Suite {
             checks.extend(named.into_iter().map(|(name, points)| Check { name, points, script: index }));
         }
         number_repeated_names(&mut checks);
-        let work = Scratch::new()?;
+        let (work, region) = (Scratch::new()?, region_of(&request.job.language, kit));
         let submission = |(index, (name, source)): (usize, _)| Submission {
             name,
             source,
             work: work.path().join(index.to_string()),
+            folder_used: OnceLock::new(),
+            marks: OnceLock::new(),
             build: OnceLock::new(),
             runs: vec![OnceLock::new(); scripts.len()],
         };
-        let submissions: Vec<_> = sources(&request.submissions)?.into_iter().enumerate().map(submission).collect();
+        let submissions: Vec<_> =
+            sources(&request.submissions, region)?.into_iter().enumerate().map(submission).collect();
         if request.trace.is_some() && scripts.len() * submissions.len() > 1 {
             return Err(Failure::usage("--trace holds one run. Name one script, and at most one folder."));
         }
-        Ok(Self { scripts, checks, submissions, is_class: !request.submissions.is_empty(), _work: work })
+        Ok(Self {
+            scripts,
+            checks,
+            submissions,
+            is_class: !request.submissions.is_empty(),
+            kit: kit.clone(),
+            language: request.job.language.clone(),
+            region,
+            _work: work,
+        })
     }
 
     pub fn possible(&self) -> Points {
@@ -148,27 +187,26 @@ fn number_repeated_names(checks: &mut [Check]) {
 }
 
 /// Each submission's name and source.
-fn sources(given: &[PathBuf]) -> Result<Vec<(String, Option<PathBuf>)>> {
+fn sources(given: &[PathBuf], region: Region) -> Result<Vec<(String, Option<PathBuf>)>> {
     if given.is_empty() {
         let here = std::env::current_dir().unwrap_or_default();
-        let name = here.file_name().map_or(".".into(), |name| printable(&name.to_string_lossy()));
+        let name = here.file_name().map_or(".".into(), |name| readable(name.as_ref(), region));
         return Ok(vec![(name, None)]);
     }
     let mut found = Vec::new();
     for path in given {
-        let folder = path.canonicalize().map_err(|error| {
-            Failure::usage(format!("{}: {error}. After --each, name folders that exist.", shown(path)))
+        let name = readable(path, region);
+        let source = path.canonicalize().map_err(|error| {
+            Failure::usage(format!("{name}: {error}. After --each, name folders or archives that exist."))
         })?;
-        if folder.is_dir() {
-            found.push((shown(path), Some(folder)));
+        if source.is_dir() || (source.is_file() && is_archive(path)) {
+            found.push((name, Some(source)));
         } else {
-            tell(format_args!("warning: {} is not a folder, and is left out.", shown(path)));
+            tell(format_args!("warning: {name} is neither a folder nor an archive, and is left out."));
         }
     }
     if found.is_empty() {
-        return Err(Failure::usage(
-            "--each has been given no folder. Put the scripts before it, and unpack any archives.",
-        ));
+        return Err(Failure::usage("--each has been given no folder or archive. Put the scripts before it."));
     }
     Ok(found)
 }

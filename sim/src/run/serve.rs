@@ -36,7 +36,13 @@ fn perform(job: &Job, new_kit: impl Fn(&KitChoice) -> Result<MockKit>) -> Result
             build::build(job, copy.as_deref(), is_submission).map(drop)
         }
         Some(TestStep::Check { script, results, trace }) => {
-            let options = Options { script: Some(script), results: Some(results), trace, ..Options::default() };
+            let options = Options {
+                script: Some(script),
+                results: Some(results),
+                trace,
+                language: job.language.clone(),
+                ..Options::default()
+            };
             run(new_kit(&job.kit)?, &options, job)
         }
         None => Err(Failure::usage("The job is not one of `achro test`.")),

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 
 use achro_devices::mock::driver::Reading;
 use achro_devices::mock::{Fault, Severity};
-use achro_support::failure::{Failure, Result};
+use achro_support::failure::{Blame, Failure, Result};
 use achro_support::shown;
 use nix::sys::signal::Signal;
 
@@ -19,7 +19,7 @@ use super::syntax::Step;
 use crate::action::Action;
 use crate::options::has_panel;
 use crate::printed::as_seen;
-use crate::results::{self, CheckResult, ResultFolder, Rules, Shot, Verdict};
+use crate::results::{self, Cause, CheckResult, ResultFolder, Rules, Shot, Verdict};
 use crate::timeline::{Event, RECENT};
 use crate::{panel_picture, picture};
 
@@ -85,12 +85,13 @@ impl Judge {
             _ if self.is_decided => return Ok(()),
             _ => {}
         }
+        let text = line.text.clone();
         match runner.obey(line) {
             Ok(()) => Ok(()),
-            Err(LineError::Unmet(complaint)) => self.conclude(runner, Some(complaint)),
+            Err(LineError::Unmet(complaint)) => self.conclude(runner, Some((text, complaint))),
             Err(LineError::Failure(_)) if runner.context.is_over() => self.end_check(runner),
             Err(LineError::Failure(failure)) if failure.status == 2 => {
-                self.decide(runner, Verdict::BadScript(failure.message.clone())).and(Err(failure))
+                self.decide(runner, Verdict::BadScript(failure.message.clone()), None).and(Err(failure))
             }
             // achro or the machine has failed, so the check gets no verdict.
             Err(LineError::Failure(failure)) => Err(failure),
@@ -105,8 +106,10 @@ impl Judge {
         }
         match self.crash(runner) {
             Some(_) if is_restart => self.conclude(runner, None),
-            Some(signal) => self
-                .decide(runner, Verdict::Failed(format!("the program had been killed by {signal} before this check."))),
+            Some(signal) => {
+                let verdict = Verdict::Failed(format!("the program had been killed by {signal} before this check."));
+                self.decide(runner, verdict, Some(Cause::Crash(signal)))
+            }
             None => Ok(()),
         }
     }
@@ -128,20 +131,27 @@ impl Judge {
         (self.check, self.is_decided, self.is_fresh) = (self.check + 1, false, true);
     }
 
-    fn conclude(&mut self, runner: &mut Runner, complaint: Option<String>) -> Result<()> {
+    /// `unmet` is a line that has failed, and the complaint about it.
+    fn conclude(&mut self, runner: &mut Runner, unmet: Option<(String, String)>) -> Result<()> {
         if runner.context.is_over() {
-            return self.decide(runner, Verdict::Unfinished);
+            return self.decide(runner, Verdict::Unfinished, None);
         }
         let is_fatal = |fault: &Fault| fault.severity == Severity::CorruptsKernel && !self.rules.is_lenient;
         let corruption = self.new_faults(runner).into_iter().find(is_fatal).map(|fault| format!("{fault}."));
-        let crash = self.crash(runner).map(|signal| format!("the program was killed by {signal}."));
+        let (signal, (line, complaint)) = (self.crash(runner), unmet.unzip());
+        let cause = signal
+            .clone()
+            .map(Cause::Crash)
+            .or(corruption.as_ref().map(|_| Cause::Corruption))
+            .or(line.map(Cause::Line));
+        let crash = signal.map(|signal| format!("the program was killed by {signal}."));
         let mut reasons: Vec<_> = crash.into_iter().chain(corruption).collect();
         match complaint {
             Some(complaint) => reasons.push(complaint),
-            None if reasons.is_empty() => return self.decide(runner, Verdict::Passed),
+            None if reasons.is_empty() => return self.decide(runner, Verdict::Passed, None),
             None => reasons.extend(last_events(&runner.context, None).iter().map(|line| format!("  {line}"))),
         }
-        self.decide(runner, Verdict::Failed(reasons.join("\n")))
+        self.decide(runner, Verdict::Failed(reasons.join("\n")), cause)
     }
 
     /// The signal that has killed the program, unless the script has sent it or expects it.
@@ -156,7 +166,7 @@ impl Judge {
         runner.context.harness.kit.faults().into_iter().filter(|fault| !self.start.faults.contains(fault)).collect()
     }
 
-    fn decide(&mut self, runner: &mut Runner, verdict: Verdict) -> Result<()> {
+    fn decide(&mut self, runner: &mut Runner, verdict: Verdict, cause: Option<Cause>) -> Result<()> {
         self.is_decided = true;
         let (readings, end_ms) =
             (runner.context.harness.kit.readings(), runner.context.harness.kit.now().as_millis() as u64);
@@ -165,8 +175,9 @@ impl Judge {
         if verdict != Verdict::Passed {
             self.save_pictures(runner, readings.clone())?;
         }
-        let mut result = CheckResult { verdict, start_ms: self.start.ms, end_ms, ..CheckResult::default() };
+        let mut result = CheckResult { verdict, cause, start_ms: self.start.ms, end_ms, ..CheckResult::default() };
         if let Some(process) = runner.context.harness.subject.process() {
+            result.exit_status = process.exit_status();
             let streams = process.printed_since(&self.start.printed);
             let region = runner.context.region;
             result.output = shortened(&streams.iter().map(|bytes| as_seen(bytes, region)).collect::<String>());
@@ -174,11 +185,16 @@ impl Judge {
         result.events_left_out = count.saturating_sub(events.len() as u64);
         let events = events.into_iter().filter(|event| !repeats_inputs(&event.device, &readings));
         result.events = events.map(|event| Event { value: value(&event, &readings), ..event }).collect();
-        result.readings = readings.into_iter().map(|reading| (reading.name, reading.meaning)).collect();
+        result.readings = readings
+            .iter()
+            .map(|reading| Event { ms: end_ms, device: reading.name.clone(), value: reading.value.clone() })
+            .map(|state| (state.device.clone(), value(&state, &readings)))
+            .collect();
         result.warnings = self.new_faults(runner).iter().map(ToString::to_string).collect();
         let path = self.folder.result(self.check);
         results::write(&path, &result).map_err(|error| {
             Failure::runtime(format!("cannot write {}: {error}. Set TMPDIR to a folder with free space.", shown(&path)))
+                .blaming(Blame::Machine)
         })
     }
 

@@ -27,6 +27,7 @@ use runner::Runner;
 use snapshot::Snapshot;
 use source::{Line, Source};
 use survey::Survey;
+pub use syntax::{Expect, Probe, Target, Timing, Wanted};
 use syntax::{Names, Step};
 use unread::UnreadInputs;
 
@@ -184,4 +185,9 @@ impl Script {
         runner.warn_of_unread_inputs(true);
         outcome.and_then(|()| self.judge.map_or(Ok(()), |judge| judge.finish(&mut runner)))
     }
+}
+
+/// None if the line is not an `expect`.
+pub fn parse_expect(line: &str, kit: &MockKit) -> Option<Expect> {
+    if let Ok(Some(Step::Expect(expect))) = syntax::parse(line, &Names::of(kit)) { Some(expect) } else { None }
 }
