@@ -40,6 +40,11 @@ pub trait Subject: Send {
         time
     }
 
+    /// Whether, with a person watching, `spend` itself lets the time pass. If not, it is told of time that has passed.
+    fn takes_real_time(&self) -> bool {
+        false
+    }
+
     fn key(&mut self, _key: Key) {}
 
     /// One that is no process gets only INT, TERM and HUP.
@@ -112,9 +117,6 @@ pub trait Process {
 
     /// What each thread waits for, if nothing is due that could change anything without new input.
     fn stall(&mut self) -> Option<String>;
-
-    /// The ids of its threads, and of its children's.
-    fn thread_ids(&mut self) -> Vec<i32>;
 }
 
 pub struct Harness {
@@ -122,22 +124,22 @@ pub struct Harness {
     pub subject: Box<dyn Subject>,
     pub history: History,
     recorder: Option<Recorder>,
-    elapsed_ms: u64,
+    /// The kit's time when the program had started.
+    start: Duration,
 }
 
 impl Harness {
     /// Returns once the program has started and waits for something.
     pub fn new(kit: MockKit, mut subject: Box<dyn Subject>, history: History, recorder: Option<Recorder>) -> Self {
         subject.spend(Duration::ZERO);
-        Self { kit, subject, history, recorder, elapsed_ms: 0 }
+        Self { start: kit.now(), kit, subject, history, recorder }
     }
 
     pub fn elapsed_ms(&self) -> u64 {
-        self.elapsed_ms
+        (self.kit.now() - self.start).as_millis() as u64
     }
 
     pub fn spend(&mut self, ms: u64) {
-        self.elapsed_ms += ms;
         self.subject.spend(Duration::from_millis(ms));
         self.history.flush_trace();
     }
@@ -145,7 +147,6 @@ impl Harness {
     /// See [`Subject::spend_until_change`]. Gives the milliseconds that it has spent.
     pub fn spend_until_change(&mut self, ms: u64) -> u64 {
         let spent = self.subject.spend_until_change(Duration::from_millis(ms)).as_millis() as u64;
-        self.elapsed_ms += spent;
         self.history.flush_trace();
         spent
     }
@@ -154,8 +155,9 @@ impl Harness {
     pub fn act(&mut self, actions: &[Action]) {
         let mut inputs = Vec::new();
         for action in actions {
+            let elapsed_ms = self.elapsed_ms();
             if let Some(recorder) = &mut self.recorder {
-                recorder.note(self.elapsed_ms, action);
+                recorder.note(elapsed_ms, action);
             }
             self.history.note_input(self.kit.now(), action);
             match action {
@@ -176,7 +178,7 @@ impl Harness {
     /// Finishes the recording and ends the program.
     pub fn stop(mut self) -> Result<()> {
         let recorded = match self.recorder.take() {
-            Some(recorder) => recorder.finish(self.elapsed_ms, self.subject.state()),
+            Some(recorder) => recorder.finish(self.elapsed_ms(), self.subject.state()),
             None => Ok(()),
         };
         self.subject.stop().and(recorded).and(self.history.finish_trace())

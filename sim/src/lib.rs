@@ -40,6 +40,8 @@ pub mod marking;
 mod options;
 #[cfg(has_exec)]
 mod outcome;
+#[cfg(has_exec)]
+mod output;
 mod output_file;
 mod panel_picture;
 mod path_bytes;

@@ -15,6 +15,8 @@ use achro_support::failure::Result;
 use achro_support::keyboard::Key;
 
 const FRAME: Duration = Duration::from_micros(16_667);
+/// How long a request may wait while the program runs on this thread.
+const SLICE_MS: u64 = 4;
 /// After a stall of the machine, the kit loses the time and does not race to catch up.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
 /// A click can be over sooner than any real press, and would fall between two polls.
@@ -84,10 +86,13 @@ pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Reque
     let (mut spent_until, mut next_frame) = (Instant::now(), Instant::now());
     let mut paused = false;
     while !harness.subject.has_ended() {
-        let request = requests.recv_deadline(next_frame).ok();
+        let is_spent_live = harness.subject.takes_real_time() && !paused;
+        let request = if is_spent_live { requests.try_recv().ok() } else { requests.recv_deadline(next_frame).ok() };
         let ms = spent_until.elapsed().as_millis() as u64;
         spent_until += Duration::from_millis(ms);
-        if !paused {
+        if is_spent_live {
+            harness.spend(if request.is_some() { 0 } else { SLICE_MS });
+        } else if !paused {
             harness.spend(ms.min(LONGEST_STEP.as_millis() as u64));
         }
         view.set_typing(harness.subject.typing());

@@ -177,6 +177,13 @@ impl Clock<'_> {
         true
     }
 
+    /// Moves a held clock on, for a program that does not wait through the mock.
+    pub fn advance(self, duration: Duration) {
+        let time = &mut self.0.kernel().time;
+        time.virtual_time += duration;
+        time.pace = Pace::Stepped(time.virtual_time);
+    }
+
     /// Lets time run free again, so that the program can end.
     pub fn release(self) {
         self.0.change(|kernel| kernel.time.pace = Pace::Free);

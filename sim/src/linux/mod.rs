@@ -1,9 +1,14 @@
-//! The kit's Linux, as a program sees it: one module for each family of calls.
+//! The kit's Linux, as a program sees it. `calls` is the table, `world` the state, and each other module answers one
+//! family of calls.
 
-pub mod arm;
+mod arm;
+pub mod calls;
+mod descriptors;
 pub mod devices;
-pub mod ipc;
-pub mod paths;
+mod ipc;
+mod network;
+mod paths;
 pub mod signals;
-pub mod sockets;
-pub mod wall_clock;
+mod sockets;
+pub mod time;
+pub mod world;

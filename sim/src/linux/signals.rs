@@ -2,16 +2,19 @@
 
 use std::ffi::c_long;
 use std::fs;
+use std::sync::atomic::Ordering;
 
 use nix::errno::Errno;
 use nix::unistd::{Pid, getpgid, gettid};
 
-use crate::run::World;
+use super::world::World;
 use crate::trace::process_status::ProcessStatus;
 use crate::trace::thread::{Reply, Thread};
 
 /// A flag of `pidfd_send_signal`.
 const TO_PROCESS_GROUP: i32 = 4;
+
+pub const F_SETOWN_EX: i32 = 15;
 
 pub const CALLS: [c_long; 6] = [
     libc::SYS_kill,
@@ -43,6 +46,12 @@ pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
     }
 }
 
+/// For a call that asks the kernel to signal the program later.
+pub fn note_owner(world: &World, _: &mut Thread) -> nix::Result<Reply> {
+    world.has_unseen_signals.store(true, Ordering::Relaxed);
+    Ok(Reply::Pass)
+}
+
 fn send_to_one(world: &World, id: Pid) -> nix::Result<Reply> {
     let status = ProcessStatus::of(id).ok_or(Errno::ESRCH)?;
     if is_in_run(&status) {
@@ -57,7 +66,7 @@ fn send_to_one(world: &World, id: Pid) -> nix::Result<Reply> {
 
 /// Signals a process group, or without one every other process.
 fn send_to_many(thread: &mut Thread, group: Option<Pid>) -> nix::Result<Reply> {
-    let sender = ProcessStatus::of(thread.id).ok_or(Errno::ESRCH)?.process();
+    let sender = thread.process();
     let is_target = |&id: &Pid| group.map_or(id != sender, |group| getpgid(Some(id)) == Ok(group));
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).map(Pid::from_raw);

@@ -7,7 +7,7 @@ use std::path::Path;
 use nix::errno::Errno;
 
 use crate::files::tree::{Intent, Place};
-use crate::run::World;
+use crate::linux::world::World;
 use crate::trace::thread::{Afterwards, Reply, Thread};
 
 const FAMILY: [u8; 2] = (libc::AF_UNIX as u16).to_ne_bytes();

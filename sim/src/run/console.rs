@@ -1,75 +1,69 @@
 //! The program's terminal. As on a kit's serial console, `printf` shows each line at once and `scanf` waits for keys.
 
 use std::fs::File;
-use std::io::{self, Read, Write, stderr, stdin, stdout};
+use std::io::{self, Read, Write, stdin};
 use std::os::fd::{AsFd, OwnedFd};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
 
 use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::pty::{Winsize, openpty};
-use nix::sys::stat::fstat;
 use nix::sys::termios::{self, InputFlags, LocalFlags, OutputFlags, SetArg};
 
-use crate::sync::lock;
+use crate::output::{Stream, are_streams_joined};
 use crate::terminal;
 use crate::web::transcript::{self, Voice};
 use achro_support::keyboard::Key;
 
 /// `expect output` sees at least this much of the latest output.
 const REMEMBERED: usize = 1 << 20;
-/// How long output that is on its way is waited for, before the output so far is measured.
-const CATCH_UP: Duration = Duration::from_millis(20);
+/// At most this many reads of a stream are made in one go, so that a flood of output does not keep the loop.
+const MOST_READS: usize = 64;
 
-/// One of achro's own outputs, which it shares with the program.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stream {
-    Output,
-    Errors,
-}
-
-impl Stream {
-    /// Ends a line that the program has left unfinished, such as a prompt, so that achro's words get their own.
-    pub fn end_line(self) {
-        if self.is_mid_line().swap(false, Ordering::Relaxed) {
-            let _ = self.write(b"\n");
-        }
-    }
-
-    pub fn write(self, bytes: &[u8]) -> io::Result<()> {
-        self.is_mid_line().store(!bytes.ends_with(b"\n"), Ordering::Relaxed);
-        transcript::note(if self == Self::Output { Voice::Output } else { Voice::Errors }, bytes);
-        match self {
-            Self::Output => stdout().write_all(bytes).and_then(|()| stdout().flush()),
-            Self::Errors => stderr().write_all(bytes),
-        }
-    }
-
-    fn is_mid_line(self) -> &'static AtomicBool {
-        static FLAGS: [AtomicBool; 2] = [const { AtomicBool::new(false) }; 2];
-        &FLAGS[usize::from(self == Self::Errors && !is_same_file(stdout(), stderr()))]
-    }
-}
-
-#[derive(Default)]
-struct Printed {
+/// One stream of the program's.
+struct Output {
+    source: File,
+    target: Stream,
     /// How many bytes came before these.
     forgotten: usize,
     bytes: Vec<u8>,
+    /// Until nobody reads the target any more.
+    is_heard: bool,
+}
+
+impl Output {
+    fn new(source: File, target: Stream) -> Self {
+        Self { source, target, forgotten: 0, bytes: Vec::new(), is_heard: true }
+    }
+
+    /// False if there was nothing.
+    fn pass_on(&mut self) -> bool {
+        let mut buffer = [0; 1 << 12];
+        let Ok(count @ 1..) = self.source.read(&mut buffer) else { return false };
+        let bytes = &buffer[..count];
+        self.is_heard = self.is_heard && self.target.write(bytes).is_ok();
+        terminal::note_output(bytes);
+        self.bytes.extend(bytes);
+        if self.bytes.len() > 2 * REMEMBERED {
+            self.bytes.drain(..REMEMBERED);
+            self.forgotten += REMEMBERED;
+        }
+        true
+    }
 }
 
 pub struct Console {
     master: File,
     /// Kept open, so that the program may close its terminal and open it again.
     slave: OwnedFd,
+    /// The program's end of standard error.
+    errors: OwnedFd,
     /// Standard output, and standard error if that is apart.
-    printed: Vec<Arc<Mutex<Printed>>>,
-    copiers: Vec<JoinHandle<()>>,
-    /// Whether the page is still to be told that what it types goes elsewhere than standard input.
-    owes_note: AtomicBool,
+    outputs: Vec<Output>,
+    shares_input: bool,
+    /// Whether the page has been told that what it types goes elsewhere than standard input.
+    has_noted_input: bool,
+    /// Called when nobody reads the output any more.
+    quit: Option<Box<dyn Fn() + Send>>,
 }
 
 pub struct Settings {
@@ -80,8 +74,7 @@ pub struct Settings {
 }
 
 impl Console {
-    /// Also gives the streams of a `Launch`. `quit` is called when nobody reads the output any more.
-    pub fn open(settings: &Settings, quit: impl Fn() + Send + 'static) -> io::Result<(Self, [OwnedFd; 4])> {
+    pub fn open(settings: &Settings, quit: impl Fn() + Send + 'static) -> io::Result<Self> {
         let (columns, rows) = settings.columns_and_rows;
         let pty = openpty(&Winsize { ws_col: columns as u16, ws_row: rows as u16, ws_xpixel: 0, ws_ypixel: 0 }, None)?;
         let mut mode = termios::tcgetattr(&pty.slave)?;
@@ -94,59 +87,44 @@ impl Console {
             fcntl(end, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC))?;
         }
 
-        let mut console = Self {
-            master: pty.master.into(),
-            slave: pty.slave,
-            printed: Vec::new(),
-            copiers: Vec::new(),
-            owes_note: settings.shares_input.into(),
-        };
-        console.copy(console.master.try_clone()?, Stream::Output, quit);
-        let errors = if is_same_file(stdout(), stderr()) {
-            console.slave.try_clone()?
+        let (master, slave) = (File::from(pty.master), pty.slave);
+        let mut outputs = vec![Output::new(master.try_clone()?, Stream::Output)];
+        let errors = if are_streams_joined() {
+            slave.try_clone()?
         } else {
             let (reader, writer) = io::pipe()?;
-            console.copy(OwnedFd::from(reader).into(), Stream::Errors, || ());
+            fcntl(&reader, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+            outputs.push(Output::new(OwnedFd::from(reader).into(), Stream::Errors));
             writer.into()
         };
-        let input =
-            if settings.shares_input { stdin().as_fd().try_clone_to_owned() } else { console.slave.try_clone() };
-        let streams = [console.slave.try_clone()?, input?, console.slave.try_clone()?, errors];
-        Ok((console, streams))
+        let shares_input = settings.shares_input;
+        Ok(Self { master, slave, errors, outputs, shares_input, has_noted_input: false, quit: Some(Box::new(quit)) })
     }
 
-    fn copy(&mut self, mut from: File, to: Stream, on_closed: impl Fn() + Send + 'static) {
-        let printed = Arc::new(Mutex::new(Printed::default()));
-        self.printed.push(printed.clone());
-        let (mut buffer, mut is_heard) = ([0; 1 << 16], true);
-        self.copiers.push(std::thread::spawn(move || {
-            loop {
-                let _ = poll(&mut [PollFd::new(from.as_fd(), PollFlags::POLLIN)], PollTimeout::NONE);
-                let bytes = match from.read(&mut buffer) {
-                    Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => {
-                        continue;
-                    }
-                    Ok(0) | Err(_) => return,
-                    Ok(count) => &buffer[..count],
-                };
-                if is_heard && to.write(bytes).is_err() {
-                    is_heard = false;
-                    on_closed();
-                }
-                terminal::note_output(bytes);
-                PRINTED_BYTES.fetch_add(bytes.len() as u64, Ordering::Relaxed);
-                let mut printed = lock(&printed);
-                printed.bytes.extend(bytes);
-                if printed.bytes.len() > 2 * REMEMBERED {
-                    printed.bytes.drain(..REMEMBERED);
-                    printed.forgotten += REMEMBERED;
-                }
-            }
-        }));
+    /// For a `Launch`.
+    pub fn streams(&self) -> io::Result<[OwnedFd; 4]> {
+        let input = if self.shares_input { stdin().as_fd().try_clone_to_owned() } else { self.slave.try_clone() };
+        Ok([self.slave.try_clone()?, input?, self.slave.try_clone()?, self.errors.try_clone()?])
     }
 
-    pub fn send(&self, key: Key) {
-        if self.owes_note.swap(false, Ordering::Relaxed) {
+    /// Passes on what the program has printed; false if there was nothing. A terminal hands bytes over in a worker of
+    /// the kernel, and a read that finds none waits for that first.
+    pub fn pass_on(&mut self) -> bool {
+        let reads = |output: &mut Output| (0..MOST_READS).take_while(|_| output.pass_on()).count();
+        let has_output = self.outputs.iter_mut().map(reads).sum::<usize>() > 0;
+        if let Some(quit) = self.quit.take_if(|_| !self.outputs[0].is_heard) {
+            quit();
+        }
+        has_output
+    }
+
+    /// Whether the program's standard input is a pipe from outside the run that has nothing in it yet.
+    pub fn has_outside_input(&self) -> bool {
+        self.shares_input && !is_readable(stdin())
+    }
+
+    pub fn send(&mut self, key: Key) {
+        if self.shares_input && !std::mem::replace(&mut self.has_noted_input, true) {
             let note = "The program's standard input is achro's own pipe or file, so typed keys do not reach it.\n";
             transcript::note(Voice::Achro, note.as_bytes());
         }
@@ -164,46 +142,30 @@ impl Console {
             Key::Char(c) => c.encode_utf8(&mut buffer),
         };
         // As on any terminal, keys are lost once thousands wait unread.
-        let _ = (&self.master).write(text.as_bytes());
+        let _ = self.master.write(text.as_bytes());
+        // This too waits for the kernel's worker, so a thread that reads the key is awake from here on.
+        is_readable(&self.slave);
     }
 
     /// Of each stream.
     pub fn printed_lengths(&self) -> Vec<usize> {
-        let is_unread = || poll(&mut [PollFd::new(self.master.as_fd(), PollFlags::POLLIN)], PollTimeout::ZERO) == Ok(1);
-        let start = Instant::now();
-        while is_unread() && start.elapsed() < CATCH_UP {
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        self.printed
-            .iter()
-            .map(|printed| lock(printed))
-            .map(|printed| printed.forgotten + printed.bytes.len())
-            .collect()
+        self.outputs.iter().map(|output| output.forgotten + output.bytes.len()).collect()
+    }
+
+    pub fn printed_bytes(&self) -> u64 {
+        self.printed_lengths().into_iter().sum::<usize>() as u64
     }
 
     pub fn printed_since(&self, lengths: &[usize]) -> Vec<Vec<u8>> {
-        let since = |(index, printed): (usize, &Arc<Mutex<Printed>>)| {
-            let printed = lock(printed);
-            let start = lengths.get(index).map_or(0, |length| length.saturating_sub(printed.forgotten));
-            printed.bytes[start..].to_vec()
+        let since = |(index, output): (usize, &Output)| {
+            let start = lengths.get(index).map_or(0, |length| length.saturating_sub(output.forgotten));
+            output.bytes[start..].to_vec()
         };
-        self.printed.iter().enumerate().map(since).collect()
-    }
-
-    /// Passes on the rest of the output, once the program is gone.
-    pub fn close(self) {
-        drop(self.slave);
-        self.copiers.into_iter().for_each(|copier| _ = copier.join());
+        self.outputs.iter().enumerate().map(since).collect()
     }
 }
 
-static PRINTED_BYTES: AtomicU64 = AtomicU64::new(0);
-
-/// By every program that has had a console.
-pub fn printed_bytes() -> u64 {
-    PRINTED_BYTES.load(Ordering::Relaxed)
-}
-
-fn is_same_file(one: impl AsFd, other: impl AsFd) -> bool {
-    matches!((fstat(one), fstat(other)), (Ok(one), Ok(other)) if (one.st_dev, one.st_ino) == (other.st_dev, other.st_ino))
+/// Also at its end.
+fn is_readable(file: impl AsFd) -> bool {
+    poll(&mut [PollFd::new(file.as_fd(), PollFlags::POLLIN)], PollTimeout::ZERO) == Ok(1)
 }

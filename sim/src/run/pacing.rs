@@ -1,13 +1,13 @@
-//! Keeps input from passing unseen: a program in real time may look at it rarely, or late on a busy machine.
+//! Keeps input from passing unseen: a program may look at it rarely, and a person would wait for it.
 
 use std::collections::BTreeMap;
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::{Activity, Control};
 
-use super::World;
+use super::idle;
+use super::tracer::Tracer;
 use crate::action::Action;
-use crate::sync::lock;
 
 const PATIENCE_MS: u64 = 2000;
 /// A program that keeps a device's queue open for this long, with nothing to read, is taken to be watching it.
@@ -59,21 +59,20 @@ pub struct InputPacing {
 }
 
 impl InputPacing {
-    pub fn is_ready_for(&mut self, action: &Action, world: &World, now_ms: u64) -> bool {
+    pub fn is_ready_for(&mut self, action: &Action, kit: &MockKit, tracer: &Tracer) -> bool {
         let Some(control) = action.control() else { return true };
-        lock(&world.files).sweep();
-        let (kit, activity) = (&world.kit, world.kit.activity(&control));
+        let (activity, now_ms) = (kit.activity(&control), kit.now().as_millis() as u64);
         match action {
             Action::Hold(_) => {
                 // Otherwise two presses would run together.
                 let is_read = |(last, release): &(_, Change)| release.is_settled(now_ms, kit.activity(last).reads);
                 self.last_release.as_ref().is_none_or(is_read)
-                    && (!activity.has_queue || self.is_event_awaited(world, activity, now_ms))
+                    && (!activity.has_queue || self.is_event_awaited(tracer, activity, now_ms))
             }
             Action::Release(button) => self.holds.get_mut(button).is_none_or(|hold| {
                 hold.may_end(now_ms, activity.reads, kit.now().saturating_sub(activity.last_read).as_millis() as u64)
             }),
-            Action::Down(_) if self.finger.is_none() => self.is_event_awaited(world, activity, now_ms),
+            Action::Down(_) if self.finger.is_none() => self.is_event_awaited(tracer, activity, now_ms),
             Action::Up => {
                 self.finger.is_none_or(|down| down.is_settled(now_ms, activity.reads) || activity.empty_files > 0)
             }
@@ -83,24 +82,22 @@ impl InputPacing {
 
     /// Being open is not enough. Programs open the panel for one tap and lose what comes before they close it, or
     /// throw away what comes while they draw.
-    fn is_event_awaited(&mut self, world: &World, activity: Activity, now_ms: u64) -> bool {
+    fn is_event_awaited(&mut self, tracer: &Tracer, activity: Activity, now_ms: u64) -> bool {
         let waiting = *self.waiting.get_or_insert(Change { at_ms: now_ms, reads: activity.empty_reads });
         self.quiet_since_ms = (activity.empty_files > 0).then(|| self.quiet_since_ms.unwrap_or(now_ms));
         now_ms >= waiting.at_ms + PATIENCE_MS
             || self.quiet_since_ms.is_some_and(|since| {
-                world.processes.may_await_event()
+                idle::may_await_event(tracer)
                     || activity.empty_reads >= waiting.reads + BUSY_READS
-                    || (now_ms >= since + QUIET_MS && world.processes.is_asleep())
+                    || (now_ms >= since + QUIET_MS && idle::is_at_rest(tracer))
             })
     }
 
     /// Call this before a blocked reader is woken, so that its read counts.
-    pub fn notice(&mut self, action: &Action, kit: &MockKit, now_ms: u64) {
+    pub fn notice(&mut self, action: &Action, kit: &MockKit) {
         let Some(control) = action.control() else { return };
-        let activity = kit.activity(&control);
-        // A program that polls may have taken the event already, and then no later read would come.
-        let is_taken = activity.has_queue && activity.ready_files == 0 && activity.empty_files > 0;
-        let change = Change { at_ms: now_ms, reads: activity.reads.saturating_sub(is_taken.into()) };
+        let (activity, now_ms) = (kit.activity(&control), kit.now().as_millis() as u64);
+        let change = Change { at_ms: now_ms, reads: activity.reads };
         match action {
             Action::Hold(button) => _ = self.holds.insert(button.clone(), Hold { start: change, length_ms: None }),
             Action::Release(_) => self.last_release = Some((control, change)),

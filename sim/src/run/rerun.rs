@@ -4,7 +4,8 @@ use achro_devices::mock::MockKit;
 use achro_support::failure::{Failure, Result};
 use achro_support::{Guard, keyboard};
 
-use super::{run, tell};
+use super::run;
+use crate::output::tell;
 use crate::job::Job;
 use crate::options::Options;
 use crate::web::Site;

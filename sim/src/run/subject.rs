@@ -1,253 +1,329 @@
 //! The running program, as a front end sees it.
 
-use std::sync::Arc;
-use std::thread::{JoinHandle, sleep};
-use std::time::{Duration, Instant};
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use achro_devices::mock::Severity;
 use achro_devices::mock::driver::Control;
-use nix::sys::signal::Signal;
-
-use super::console::{Console, Stream};
-use super::pacing::InputPacing;
-use super::processes::Ending;
-use super::{World, tell, verdict};
-use crate::action::Action;
-use crate::harness::{Process, Subject, Typing};
-use crate::sync::lock;
 use achro_support::failure::{Blame, Failure, Result};
 use achro_support::keyboard::Key;
+use nix::sys::signal::Signal;
 
-const POLL_PERIOD: Duration = Duration::from_millis(2);
-/// The longest that a script waits for a busy program to start, and to react to an input.
+use super::console::Console;
+use super::event_loop::{EventLoop, Until};
+use super::limits::Meter;
+use super::pacing::InputPacing;
+use super::tracer::{Refusal, Tracer};
+use super::verdict::{self, End};
+use super::{idle, launch, requirements};
+use crate::action::Action;
+use crate::harness::{Process, Subject, Typing};
+use crate::job::Job;
+use crate::linux::world::{News, World};
+use crate::output::{Stream, tell};
+use crate::sync::lock;
+use crate::trace::alarm::Alarm;
+use crate::trace::ending::Ending;
+
+/// The longest that a script waits for a busy program to start.
 const START: Duration = Duration::from_secs(1);
-const REACTION: Duration = Duration::from_millis(200);
 /// How long the program has to clean up when it is stopped.
 const GRACE: Duration = Duration::from_secs(2);
+/// A child that outlives the program by less is not worth a word.
+const LINGERING: Duration = Duration::from_millis(200);
 /// How often it is judged whether the program wants digits as text.
-const FOCUS_EVERY_MS: u64 = 100;
-const SLOWEST_POLL_MS: u64 = 3000;
+const FOCUS_PERIOD: Duration = Duration::from_millis(100);
+const SLOWEST_POLL: Duration = Duration::from_secs(3);
 
 pub struct Running {
     world: Arc<World>,
-    tracer: JoinHandle<()>,
-    console: Option<Console>,
+    job: Job,
+    program: PathBuf,
+    event_loop: EventLoop,
     is_scripted: bool,
     pacing: InputPacing,
-    now_ms: u64,
-    judge_focus_at_ms: u64,
+    failing: BTreeSet<String>,
+    /// Whether achro has stopped the program before it ended by itself.
+    was_stopped: bool,
+    tell_of_children_at: Option<Duration>,
+    end: Arc<OnceLock<End>>,
+    focus: Focus,
+}
+
+/// Digits are text for a program that waits for input, unless another of its threads polls the switches.
+#[derive(Default)]
+struct Focus {
+    next_look: Duration,
     wants_text: bool,
     button_reads: u64,
     /// Until when the program counts as polling the switches.
-    polls_until_ms: u64,
+    polls_until: Duration,
+}
+
+fn start_tracer(world: &Arc<World>, job: &Job, program: &Path, console: &mut Option<Console>) -> Result<Tracer> {
+    let streams = console.as_ref().map(Console::streams).transpose();
+    let streams = streams.map_err(|error| Failure::runtime(format!("Cannot give the program its terminal: {error}.")))?;
+    let launch = launch::describe_run(job, &world.tree, program, streams)?;
+    Tracer::start(world.clone(), launch, job.time_limit.is_some()).map_err(|refusal| {
+        // bubblewrap has said why.
+        console.as_mut().map(Console::pass_on);
+        requirements::explain(&refusal, program)
+    })
 }
 
 impl Running {
-    pub fn new(world: Arc<World>, tracer: JoinHandle<()>, console: Option<Console>, is_scripted: bool) -> Self {
-        let running = Self {
+    /// Only this thread can drive it. Its `stop` fills `end`.
+    pub fn start(
+        world: Arc<World>,
+        job: &Job,
+        program: &Path,
+        mut console: Option<Console>,
+        is_scripted: bool,
+        end: Arc<OnceLock<End>>,
+    ) -> Result<Self> {
+        let in_place = (!job.sandbox && job.test.is_none()).then(|| job.project.clone());
+        let folders = in_place.into_iter().chain([world.tree.scratch.path().into()]).collect();
+        let meter = job.time_limit.map(|time_limit| Meter::new(time_limit, folders));
+        let alarm = Alarm::new().map_err(|errno| requirements::explain(&Refusal::Ptrace(errno), program))?;
+        let tracer = start_tracer(&world, job, program, &mut console)?;
+        let mut running = Self {
+            event_loop: EventLoop::new(world.clone(), tracer, console, meter, alarm),
             world,
-            tracer,
-            console,
+            job: job.clone(),
+            program: program.into(),
             is_scripted,
             pacing: InputPacing::default(),
-            now_ms: 0,
-            judge_focus_at_ms: 0,
-            wants_text: false,
-            button_reads: 0,
-            polls_until_ms: 0,
+            failing: BTreeSet::new(),
+            was_stopped: false,
+            tell_of_children_at: None,
+            end,
+            focus: Focus::default(),
         };
-        running.settle(START);
-        running
+        running.await_start();
+        Ok(running)
     }
 
-    /// How often the program has looked at the device whose buttons it looks at most.
-    fn count_button_reads(&self) -> u64 {
-        let kit = &self.world.kit;
-        let buttons = kit.controls().into_iter().filter(|control| matches!(control, Control::Button(_)));
-        buttons.map(|button| kit.activity(&button)).map(|seen| seen.reads + seen.empty_reads).max().unwrap_or(0)
-    }
-
-    /// Waits until the program sleeps, or is back at looking for input.
-    fn settle(&self, longest: Duration) {
-        let (start, processes) = (Instant::now(), &self.world.processes);
-        let (reads, mut was_asleep) = (self.count_button_reads(), false);
-        while start.elapsed() < longest && self.count_button_reads() < reads + 2 {
-            // Twice, because one thread may just be waking another.
-            let is_asleep = processes.is_asleep();
-            if is_asleep && was_asleep {
-                return;
-            }
-            was_asleep = is_asleep;
-            sleep(POLL_PERIOD);
+    fn await_start(&mut self) {
+        if self.is_scripted {
+            self.event_loop.run(START, Until::Idle);
         }
     }
 
-    /// Digits are text for a program that waits for input, unless another of its threads polls the switches.
+    fn tracer(&mut self) -> &mut Tracer {
+        &mut self.event_loop.tracer
+    }
+
+    /// That of the first process.
+    fn ending(&self) -> Option<Ending> {
+        self.event_loop.tracer.processes.ending()
+    }
+
+    fn breach(&self) -> Option<String> {
+        self.event_loop.tracer.processes.breach()
+    }
+
+    fn run(&mut self, time: Duration, until: Until) -> Duration {
+        let spent = self.event_loop.run(time, until);
+        if !self.is_scripted && self.world.kit.now() >= self.focus.next_look {
+            self.judge_focus();
+        }
+        self.world.sweep();
+        self.report();
+        spent
+    }
+
     fn judge_focus(&mut self) {
-        let reads = self.count_button_reads();
-        if std::mem::replace(&mut self.button_reads, reads) != reads {
-            self.polls_until_ms = self.now_ms + SLOWEST_POLL_MS;
+        let (kit, tracer, focus) = (&self.world.kit, &self.event_loop.tracer, &mut self.focus);
+        let buttons = kit.controls().into_iter().filter(|control| matches!(control, Control::Button(_)));
+        let reads = buttons.map(|button| kit.activity(&button)).map(|seen| seen.reads + seen.empty_reads).max();
+        if std::mem::replace(&mut focus.button_reads, reads.unwrap_or(0)) != reads.unwrap_or(0) {
+            focus.polls_until = kit.now() + SLOWEST_POLL;
         }
-        self.judge_focus_at_ms = self.now_ms + FOCUS_EVERY_MS;
-        let may_poll = self.now_ms < self.polls_until_ms && self.world.processes.threads().len() > 1;
-        self.wants_text = !may_poll && self.world.processes.is_reading_standard_input();
+        focus.next_look = kit.now() + FOCUS_PERIOD;
+        let may_poll = kit.now() < focus.polls_until && tracer.tasks.len() > 1;
+        focus.wants_text =
+            !may_poll && idle::blocked_calls(tracer).any(|call| call.is_read() && call.awaited_descriptors() == [0]);
     }
 
     /// What cannot wait for the end of the run.
-    fn report(&self) {
+    fn report(&mut self) {
         let faults = self.world.kit.faults().into_iter();
         faults
             .filter(|fault| fault.severity == Severity::CorruptsKernel)
             .for_each(|fault| self.world.warn_once(fault.message));
-        if let Some(Ending::Killed(number)) = self.world.processes.ending()
-            && self.world.stopped.get().is_none()
-            && self.world.processes.breach().is_none()
-            // Without a console of its own, the program gets Ctrl-C together with achro.
-            && (number != libc::SIGINT || self.console.is_some())
+        let Some(ending) = self.ending().filter(|_| !self.was_stopped) else { return };
+        self.event_loop.pass_on_output();
+        let has_console = self.event_loop.console.is_some();
+        // Without a console of its own, the program gets Ctrl-C together with achro.
+        if let Ending::Killed(number) = ending
+            && self.breach().is_none()
+            && (number != libc::SIGINT || has_console)
         {
             let name =
                 Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |signal| signal.to_string());
             self.world.warn_once(format!("the program was killed by {name}."));
         }
-        // A page stays open after the program's end, so a person need not wait for achro's.
-        if !self.is_scripted
-            && self.console.is_some()
-            && self.world.processes.ending().is_some()
-            && self.world.stopped.get().is_none()
-        {
-            verdict::advise(&self.world, false, false);
+        if !self.is_scripted {
+            self.tell_of_children();
+            // A page stays open after the program's end, so a person need not wait for achro's.
+            if has_console {
+                verdict::advise(&self.world, &End { ending: Some(ending) }, false, false);
+            }
         }
+    }
+
+    fn tell_of_children(&mut self) {
+        let (tasks, now) = (&self.event_loop.tracer.tasks, self.world.kit.now());
+        if now >= *self.tell_of_children_at.get_or_insert(now + LINGERING) && !tasks.is_empty() {
+            self.tell_of_children_at = Some(Duration::MAX);
+            let names: BTreeSet<_> = tasks.values().map(|task| idle::name(task.identity.process)).collect();
+            let names = Vec::from_iter(names).join(", ");
+            tell(format_args!("the program has ended, and achro waits for what it started: {names}. Ctrl-C stops that."));
+        }
+    }
+
+    /// Asks every process to end, and then makes it.
+    fn end_processes(&mut self) {
+        self.was_stopped |= self.ending().is_none();
+        // Once the script is over, its verdict stands.
+        let meter = self.event_loop.meter.take();
+        self.event_loop.forget_pause();
+        self.signal(if self.is_scripted { Signal::SIGTERM } else { Signal::SIGINT });
+        self.signal(Signal::SIGCONT);
+        self.event_loop.run(GRACE, Until::Gone);
+        self.tracer().kill();
+        self.event_loop.meter = meter;
+        while self.event_loop.pass_on_output() {}
+        self.report();
     }
 }
 
 impl Subject for Running {
     fn spend(&mut self, time: Duration) {
-        self.now_ms += time.as_millis() as u64;
-        // A live front end only tells of time that has passed already.
-        if self.is_scripted {
-            sleep(time);
-        } else if self.now_ms >= self.judge_focus_at_ms {
-            self.judge_focus();
-        }
-        lock(&self.world.files).sweep();
-        self.report();
+        self.run(time, Until::Nothing);
+    }
+
+    fn spend_until_change(&mut self, time: Duration) -> Duration {
+        self.run(time, Until::Change).min(time)
+    }
+
+    fn takes_real_time(&self) -> bool {
+        true
     }
 
     fn key(&mut self, key: Key) {
-        if let Some(console) = &self.console {
+        // The terminal makes a signal of some.
+        self.tracer().expect_signal();
+        if let Some(console) = &mut self.event_loop.console {
             console.send(key);
         }
     }
 
     fn signal(&mut self, signal: Signal) {
-        self.world.processes.signal(signal);
+        self.tracer().expect_signal();
+        self.tracer().processes.signal(signal);
     }
 
     fn typing(&mut self) -> Typing {
-        Typing::Guessed(self.wants_text)
+        Typing::Guessed(self.focus.wants_text)
     }
 
     fn warn(&mut self, message: &str) {
         tell(format_args!("warning: {message}"));
     }
 
-    fn set_paused(&mut self, paused: bool) {
-        self.world.processes.signal(if paused { Signal::SIGSTOP } else { Signal::SIGCONT });
-        if paused { self.world.kit.clock().hold() } else { self.world.kit.clock().follow_wall_clock() }
+    fn set_paused(&mut self, is_paused: bool) {
+        if is_paused { self.tracer().interrupt() } else { self.event_loop.forget_pause() }
     }
 
     fn is_ready_for(&mut self, action: &Action) -> bool {
-        self.tracer.is_finished() || self.pacing.is_ready_for(action, &self.world, self.now_ms)
+        self.has_ended() || self.pacing.is_ready_for(action, &self.world.kit, &self.event_loop.tracer)
     }
 
     fn notice(&mut self, actions: &[Action]) {
-        let mut files = lock(&self.world.files);
         for action in actions {
-            self.pacing.notice(action, &self.world.kit, self.now_ms);
-            if let Action::Down(at) = action {
-                lock(&self.world.advice.taps).note(&self.world.kit, *at);
+            self.pacing.notice(action, &self.world.kit);
+            match action {
+                Action::Down(at) => lock(&self.world.advice.taps).note(&self.world.kit, *at),
+                Action::Fail(device) => _ = self.failing.insert(device.clone()),
+                Action::Mend(device) => _ = self.failing.remove(device),
+                _ => {}
             }
         }
-        files.show_readiness();
-        drop(files);
-        if self.is_scripted
-            && matches!(
-                actions.last(),
-                Some(Action::Release(_) | Action::Up | Action::Key(Key::Enter) | Action::Signal(_))
-            )
-        {
-            self.settle(REACTION);
-        }
+        self.event_loop.tracer.set_stepping(!self.failing.is_empty());
+        self.tracer().tasks.values_mut().for_each(|task| task.polls = 0);
+        self.world.note(News::Changed);
     }
 
     fn process(&mut self) -> Option<&mut dyn Process> {
         Some(self)
     }
 
+    /// Only when its children have too.
     fn has_ended(&mut self) -> bool {
-        let has_ended = self.world.processes.ending().is_some();
-        self.report();
-        has_ended
+        self.ending().is_some() && self.tracer().tasks.is_empty()
     }
 
     /// Only if it has passed a limit. Otherwise a script can still ask how it has ended.
     fn has_failed(&mut self) -> bool {
-        self.world.processes.breach().is_some()
+        self.breach().is_some()
     }
 
     fn stop(&mut self) -> Result<()> {
-        if !self.has_ended() {
-            let _ = self.world.stopped.set(());
-        }
-        let (start, processes) = (Instant::now(), &self.world.processes);
-        processes.signal(if self.is_scripted { Signal::SIGTERM } else { Signal::SIGINT });
-        processes.signal(Signal::SIGCONT);
-        while !self.tracer.is_finished() {
-            if start.elapsed() > GRACE {
-                processes.kill();
-            }
-            sleep(POLL_PERIOD);
-        }
-        if let Some(console) = self.console.take() {
-            console.close();
-        }
-        self.report();
-        self.world.processes.breach().map_or(Ok(()), |breach| {
-            Err(Failure::runtime(format!("the program was stopped: {breach}.")).blaming(Blame::Program))
-        })
+        self.end_processes();
+        let _ = self.end.set(End { ending: self.ending().filter(|_| !self.was_stopped) });
+        self.breach().map_or(Ok(()), |breach| Err(Failure::runtime(format!("the program was stopped: {breach}.")).blaming(Blame::Program)))
     }
 }
 
 impl Process for Running {
     fn printed_lengths(&mut self) -> Vec<usize> {
-        self.console.as_ref().map(Console::printed_lengths).unwrap_or_default()
+        self.event_loop.pass_on_output();
+        self.event_loop.console.as_ref().map(Console::printed_lengths).unwrap_or_default()
     }
 
     fn printed_since(&mut self, lengths: &[usize]) -> Vec<Vec<u8>> {
-        self.console.as_ref().map(|console| console.printed_since(lengths)).unwrap_or_default()
+        self.event_loop.console.as_ref().map(|console| console.printed_since(lengths)).unwrap_or_default()
     }
 
     fn fatal_signal(&mut self) -> Option<i32> {
-        if let Ending::Killed(number) = self.world.processes.ending()? { Some(number) } else { None }
+        if let Ending::Killed(number) = self.ending()? { Some(number) } else { None }
     }
 
-    fn restart(&mut self, _: &[std::ffi::OsString]) -> Result<()> {
-        Err(Failure::usage("this program cannot be started again."))
+    fn restart(&mut self, arguments: &[OsString]) -> Result<()> {
+        if self.breach().is_some() {
+            return Ok(());
+        }
+        self.end_processes();
+        if !arguments.is_empty() {
+            self.job.command.splice(1.., arguments.iter().cloned());
+        }
+        let mut tracer = start_tracer(&self.world, &self.job, &self.program, &mut self.event_loop.console)?;
+        tracer.set_stepping(!self.failing.is_empty());
+        self.event_loop.follow(tracer);
+        (self.was_stopped, self.pacing) = (false, InputPacing::default());
+        self.await_start();
+        Ok(())
     }
 
-    fn set_clock(&mut self, _: i64) {}
+    fn set_clock(&mut self, seconds: i64) {
+        self.world.set_date(Duration::from_secs(seconds.max(0) as u64));
+    }
 
-    fn open_file(&mut self, path: &std::path::Path) -> std::io::Result<std::fs::File> {
+    fn open_file(&mut self, path: &Path) -> io::Result<File> {
         let tree = &self.world.tree;
-        std::fs::File::open(&*tree.mounts.pin(&tree.locate(path))?)
+        // It may be a FIFO.
+        File::options().read(true).custom_flags(libc::O_NONBLOCK).open(&*tree.mounts.pin(&tree.locate(path))?)
     }
 
     fn stall(&mut self) -> Option<String> {
-        None
-    }
-
-    fn thread_ids(&mut self) -> Vec<i32> {
-        self.world.processes.threads().into_keys().map(|id| id.as_raw()).collect()
+        self.event_loop.is_stalled().then(|| idle::describe(&self.event_loop.tracer, &self.world))
     }
 
     fn end_line(&mut self) {
@@ -255,6 +331,6 @@ impl Process for Running {
     }
 
     fn exit_status(&mut self) -> Option<u8> {
-        self.world.processes.ending().map(Ending::status)
+        self.ending().map(Ending::status)
     }
 }

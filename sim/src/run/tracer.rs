@@ -1,23 +1,28 @@
-//! The thread that follows the program and all that it starts, and answers the calls that the filters pick out.
+//! Follows the program and all that it starts, and answers the calls that the filters pick out.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::thread::JoinHandle;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
-use crossbeam_channel::Sender;
 use nix::errno::Errno;
-use nix::unistd::Pid;
+use nix::unistd::{Pid, gettid};
 
-use super::World;
-use super::processes::Ending;
+use super::charge;
+use super::processes::Processes;
+use super::task::{State, Task};
 use crate::diagnose::crash;
-use crate::linux::arm::Emulation;
-use crate::linux::wall_clock::{self, WallClock};
-use crate::linux::{devices, ipc, paths, signals, sockets};
+use crate::linux::time::vdso;
+use crate::linux::world::World;
+use crate::linux::{devices, signals};
 use crate::sync::lock;
-use crate::trace::filter;
+use crate::trace::ending::Ending;
+use crate::trace::filter::Filter;
+use crate::trace::process_status::ProcessStatus;
 use crate::trace::ptrace::{self, Event, Launch};
-use crate::trace::thread::{Backlog, ReplacedCall, Reply, Thread};
+use crate::trace::qemu;
+use crate::trace::table::Scope;
+use crate::trace::thread::{Backlog, Entry, Identity, Reply, Thread};
 
 pub enum Refusal {
     Ptrace(Errno),
@@ -27,157 +32,279 @@ pub enum Refusal {
     Sandbox,
 }
 
-/// Returns once the program is loaded. The thread ends when the last of the program's processes has.
-pub fn start(world: Arc<World>, launch: Launch) -> Result<JoinHandle<()>, Refusal> {
-    // Orphans stay achro's children, and so do not linger as zombies where nothing else would reap them.
-    let _ = nix::sys::prctl::set_child_subreaper(true);
-    let (report, started) = crossbeam_channel::bounded(1);
-    let thread = std::thread::spawn(move || {
-        let has_terminal = launch.streams.is_some();
-        let calls = paths::numbers().chain(devices::PIPE_CALLS.map(|(number, _)| number));
-        let calls = filter::for_calls(
-            calls.chain(signals::CALLS).chain(ipc::CALLS).chain(sockets::CALLS).chain([libc::SYS_getcwd]),
-        );
-        let clock_calls = world.wall_clock.iter().flat_map(|_| WallClock::rules());
-        match ptrace::launch(launch, &filter::of_rules(calls.chain(clock_calls))) {
-            Ok(first) => {
-                let (backlog, replaced_calls, emulation) = Default::default();
-                let is_setting_up = world.tree.mounts.is_sandbox();
-                Tracer {
-                    world,
-                    first,
-                    is_setting_up,
-                    has_terminal,
-                    report: Some(report),
-                    backlog,
-                    replaced_calls,
-                    emulation,
-                }
-                .follow();
-            }
-            Err(errno) => _ = report.send(Err(Refusal::Ptrace(errno))),
-        }
-    });
-    started.recv().unwrap_or(Err(Refusal::Exec(Errno::EINTR))).map(|()| thread)
-}
-
-struct Tracer {
+pub struct Tracer {
     world: Arc<World>,
+    pub processes: Processes,
+    pub tasks: BTreeMap<Pid, Task>,
+    /// The sandbox's own processes. Their calls all pass.
+    pub helpers: BTreeMap<Pid, Task>,
+    pub backlog: Backlog,
+    /// False from when a signal may be on its way until every thread is known to be idle.
+    pub may_hold: bool,
+    /// Whether threads stop at every call, and not only at those that a filter picks.
+    is_stepping: bool,
     first: Pid,
     /// While only bubblewrap runs. It is `first` until one of its processes starts the program.
     is_setting_up: bool,
+    is_loaded: bool,
     has_terminal: bool,
-    /// Until the program is loaded.
-    report: Option<Sender<Result<(), Refusal>>>,
-    backlog: Backlog,
-    replaced_calls: BTreeMap<Pid, ReplacedCall>,
-    emulation: Emulation,
+    turns: u64,
 }
 
 impl Tracer {
-    fn follow(&mut self) {
-        while let Some(event) = ptrace::wait(true) {
-            self.backlog.push_back(event);
-            // Taking all that are ready keeps a spinning thread from starving the others.
-            self.backlog.extend(std::iter::from_fn(|| ptrace::wait(false)));
-            while let Some((id, event)) = self.backlog.pop_front() {
-                match event {
-                    Event::Exited(status) => self.handle_exit(id, Ending::Exited(status)),
-                    Event::Killed(signal) => self.handle_exit(id, Ending::Killed(signal)),
-                    // A thread that calls `exec` takes over the id of the main one, whose last stop is then void.
-                    _ if self.backlog.contains(&(id, Event::Executed)) => {}
-                    // It fails only for a thread that has been killed meanwhile, and that is its next event.
-                    _ => _ = self.handle(id, event),
-                }
+    /// Returns once the program is loaded. From then on, only this thread can follow it.
+    pub fn start(world: Arc<World>, launch: Launch, has_limits: bool) -> Result<Self, Refusal> {
+        // Orphans stay achro's children, and so do not linger as zombies where nothing else would reap them.
+        let _ = nix::sys::prctl::set_child_subreaper(true);
+        let (has_terminal, is_setting_up) = (launch.streams.is_some(), world.tree.mounts.is_sandbox());
+        let filter = Filter::new(world.calls.rules(Scope::All)).map_err(|_| Refusal::Seccomp)?;
+        let first = ptrace::launch(launch, &filter).map_err(Refusal::Ptrace)?;
+        let (tasks, helpers, backlog, may_hold, is_stepping, is_loaded, turns) = Default::default();
+        let processes = Processes::new(has_limits);
+        let mut tracer = Self {
+            world,
+            processes,
+            tasks,
+            helpers,
+            backlog,
+            may_hold,
+            is_stepping,
+            first,
+            is_setting_up,
+            is_loaded,
+            has_terminal,
+            turns,
+        };
+        tracer.admit(first);
+        while !tracer.is_loaded {
+            match tracer.processes.ending() {
+                Some(Ending::Exited(ptrace::NO_SECCOMP)) => return Err(Refusal::Seccomp),
+                Some(Ending::Exited(_)) if is_setting_up => return Err(Refusal::Sandbox),
+                Some(Ending::Exited(errno)) => return Err(Refusal::Exec(Errno::from_raw(errno.into()))),
+                Some(Ending::Killed(_)) => return Err(Refusal::Exec(Errno::EINTR)),
+                None => tracer.backlog.push_back(ptrace::wait(true).ok_or(Refusal::Exec(Errno::EINTR))?),
             }
+            tracer.handle_backlog();
         }
+        Ok(tracer)
+    }
+
+    /// True if a thread that had an event is now held or gone, so that all may be idle.
+    pub fn handle_backlog(&mut self) -> bool {
+        let mut may_be_idle = false;
+        while let Some((id, event)) = self.backlog.pop_front() {
+            match event {
+                Event::Exited(status) => self.handle_exit(id, Ending::Exited(status)),
+                Event::Killed(signal) => self.handle_exit(id, Ending::Killed(signal)),
+                // A thread that calls `exec` takes over the id of the main one, whose last stop is then void.
+                _ if self.backlog.contains(&(id, Event::Executed)) => {}
+                // It fails only for a thread that has been killed meanwhile, and that is its next event.
+                _ => _ = self.handle(id, event),
+            }
+            may_be_idle |= self.tasks.get(&id).is_none_or(Task::is_held);
+        }
+        may_be_idle
+    }
+
+    /// Notes a new thread, unless it has ended already.
+    fn admit(&mut self, id: Pid) {
+        if !self.tasks.contains_key(&id)
+            && let Some(status) = ProcessStatus::of(id).filter(|status| status.id("TracerPid") == gettid())
+        {
+            let identity = Identity { id, process: status.process(), is_emulated: qemu::is_emulator(id) };
+            self.tasks.insert(id, Task::new(identity));
+            self.processes.note(id);
+        }
+    }
+
+    fn resume(&self, id: Pid, signal: i32) -> nix::Result<()> {
+        if self.is_stepping { ptrace::step(id, signal) } else { ptrace::resume(id, signal) }
     }
 
     fn handle(&mut self, id: Pid, event: Event) -> nix::Result<()> {
-        let (processes, replaced) = (&self.world.processes, self.replaced_calls.remove(&id));
-        processes.note(id, None);
+        if self.helpers.contains_key(&id) {
+            return ptrace::resume(id, if let Event::Signal(signal) = event { signal } else { 0 });
+        }
+        self.admit(id);
+        let task = self.tasks.get_mut(&id).ok_or(Errno::ESRCH)?;
+        let state = std::mem::replace(&mut task.state, State::Running);
+        task.is_vforking = event == Event::Started { is_vfork: true };
         match event {
             Event::Filtered => return self.answer(id),
-            Event::Suspended => return ptrace::listen(id),
+            Event::Suspended => {
+                self.expect_signal();
+                return ptrace::listen(id);
+            }
             // On a kit the shell leads the terminal's session, so a program's end does not hang up on its children.
             Event::Signal(libc::SIGHUP) if self.has_terminal && ptrace::is_from_kernel(id) => {}
             Event::Signal(signal) => {
-                let place = crash::report(&Thread::new(id, &mut self.backlog)?, signal);
+                if task.has_broken_wait() && ProcessStatus::of(id).is_some_and(|it| it.has_signal("SigCgt", signal)) {
+                    task.enter_handler(&lock(&self.world.clocks));
+                }
+                let place = crash::report(&Thread::new(task.identity, &mut self.backlog)?, signal);
                 place.into_iter().for_each(|line| self.world.warn_once(line));
-                return ptrace::resume(id, signal);
+                return self.resume(id, signal);
             }
-            Event::Boundary => replaced.map_or(Ok(()), |replaced| replaced.end(id))?,
-            Event::Executed if !self.is_setting_up => {
-                let former = ptrace::former_id(id)?;
-                if former != id {
-                    self.replaced_calls.remove(&former);
-                    self.emulation.forget(former);
-                    processes.remove(former);
+            Event::Boundary if matches!(state, State::Running) => {
+                let thread = Thread::new(task.identity, &mut self.backlog)?;
+                if thread.registers().is_entering() && devices::is_short_write(&self.world, &thread) {
+                    return self.answer(id);
                 }
-                let thread = Thread::new(id, &mut self.backlog)?;
-                self.emulation.note_exec(&thread);
-                if self.world.wall_clock.is_some() {
-                    let _ = wall_clock::hide_vdso(&thread);
-                }
-                self.report.take().map(|report| report.send(Ok(())));
             }
+            Event::Boundary => task.leave_call(state, &lock(&self.world.clocks))?,
+            Event::Started { .. } => self.admit(ptrace::other_id(id)?),
+            Event::Executed if !self.is_setting_up => self.handle_exec(id)?,
             _ => {}
         }
-        ptrace::resume(id, 0)
+        self.resume(id, 0)
+    }
+
+    fn handle_exec(&mut self, id: Pid) -> nix::Result<()> {
+        let former = ptrace::other_id(id)?;
+        if former != id {
+            self.forget(former);
+        }
+        let identity = Identity { id, process: id, is_emulated: qemu::is_emulator(id) };
+        let mut task = Task::new(identity);
+        // What the process has used so far is not new.
+        task.take_cpu_time();
+        task.needs_filter = identity.is_emulated;
+        self.tasks.insert(id, task);
+        lock(&self.world.emulation).forget(id);
+        lock(&self.world.timers).forget(id, true);
+        self.world.sweep();
+        self.is_loaded = true;
+        vdso::hide(&Thread::new(identity, &mut self.backlog)?).or(Ok(()))
     }
 
     fn answer(&mut self, id: Pid) -> nix::Result<()> {
-        let mut thread = Thread::new(id, &mut self.backlog)?;
+        let task = self.tasks.get_mut(&id).ok_or(Errno::ESRCH)?;
+        let (world, needs_filter) = (&*self.world, std::mem::take(&mut task.needs_filter));
+        let mut thread = Thread::new(task.identity, &mut self.backlog)?;
         if self.is_setting_up {
             if id == self.first || thread.call.number != libc::SYS_execve {
                 return ptrace::resume(id, 0);
             }
             (self.first, self.is_setting_up) = (id, false);
-            self.world.processes.begin_with(id);
+            self.helpers = self.tasks.extract_if(.., |&other, _| other != id).collect();
+            self.processes.begin_with(id);
         }
-        let reply = dispatch(&self.world, &mut self.emulation, &mut thread);
-        let replaced = thread.reply(reply.unwrap_or_else(|errno| Reply::Return(-(errno as i64))))?;
-        if let Some(replaced) = replaced {
-            self.world.processes.note(id, Some(replaced.afterwards));
-            self.replaced_calls.insert(id, replaced);
+        let filtered = needs_filter.then(|| thread.add_filter(&Filter::new(world.calls.rules(Scope::Emulated))?));
+        let reply = match filtered {
+            Some(Err(errno)) => Reply::Return(-(errno as i64)),
+            _ => world.calls.answer(world, &mut thread),
+        };
+        let entry = thread.finish(&reply)?;
+        if signals::CALLS.contains(&entry.call().number) {
+            self.expect_signal();
         }
-        Ok(())
+        self.apply(entry, reply)
+    }
+
+    fn apply(&mut self, entry: Entry, reply: Reply) -> nix::Result<()> {
+        let task = self.tasks.get_mut(&entry.id).ok_or(Errno::ESRCH)?;
+        self.turns += 1;
+        task.turn = self.turns;
+        if let Reply::Wait(wait) = reply {
+            return task.begin_wait(entry, wait, self.may_hold && !self.world.has_unseen_signals.load(Ordering::Relaxed));
+        }
+        task.forget_wait();
+        match reply {
+            Reply::Instead(other, afterwards) => {
+                entry.replace(&other)?;
+                task.state = State::Replaced(entry, afterwards);
+                ptrace::step(entry.id, 0)
+            }
+            Reply::Polled(result) => {
+                task.polls = task.polls.saturating_add(1);
+                match charge::for_poll(task.polls) {
+                    Duration::ZERO => return self.release(entry, result),
+                    time => task.state = State::Charged(entry, self.world.kit.now() + time, result),
+                }
+                Ok(())
+            }
+            Reply::Return(result) => self.release(entry, Some(result)),
+            _ => self.release(entry, None),
+        }
+    }
+
+    /// Without a result, the kernel makes the call.
+    fn release(&self, entry: Entry, result: Option<i64>) -> nix::Result<()> {
+        result.map_or(Ok(()), |result| entry.skip(result))?;
+        self.resume(entry.id, 0)
+    }
+
+    /// Ends a thread's wait: at its deadline, or else to make its call again.
+    pub fn wake(&mut self, id: Pid, is_timeout: bool) {
+        let Some(task) = self.tasks.get_mut(&id) else { return };
+        task.burst = Duration::ZERO;
+        let result = task.wait().filter(|_| is_timeout).and_then(|wait| wait.on_timeout);
+        let _ = match std::mem::replace(&mut task.state, State::Running) {
+            State::Charged(entry, _, result) => self.release(entry, result),
+            State::Held(..) if result.is_none() => self.answer(id),
+            State::Held(entry, _) => self.release(entry, result),
+            State::Parked(entry, wait, _) => {
+                task.state = State::Waking(entry, wait, result);
+                ptrace::interrupt(id)
+            }
+            other => {
+                task.state = other;
+                Ok(())
+            }
+        };
+    }
+
+    /// Call this before a signal is sent to the program. The kernel chooses no held thread for it, and wakes none.
+    pub fn expect_signal(&mut self) {
+        self.may_hold = false;
+        for task in self.tasks.values_mut().filter(|task| matches!(task.state, State::Held(..))) {
+            if let State::Held(entry, wait) = std::mem::replace(&mut task.state, State::Running) {
+                let _ = task.park(entry, wait);
+            }
+        }
+    }
+
+    /// Stops the threads that run, until their events are handled.
+    pub fn interrupt(&self) {
+        let running = self.tasks.iter().filter(|(_, task)| matches!(task.state, State::Running));
+        running.for_each(|(&id, _)| _ = ptrace::interrupt(id));
+    }
+
+    /// Short writes to the screen can fail only while achro sees every call.
+    pub fn set_stepping(&mut self, is_stepping: bool) {
+        if !std::mem::replace(&mut self.is_stepping, is_stepping) && is_stepping {
+            self.interrupt();
+        }
+    }
+
+    /// Returns when every process is gone.
+    pub fn kill(&mut self) {
+        self.processes.kill();
+        self.handle_backlog();
+        while !(self.tasks.is_empty() && self.helpers.is_empty())
+            && let Some(event) = ptrace::wait(true)
+        {
+            self.backlog.push_back(event);
+            self.handle_backlog();
+        }
+    }
+
+    fn forget(&mut self, id: Pid) {
+        self.tasks.remove(&id);
+        self.helpers.remove(&id);
+        self.processes.remove(id);
+        lock(&self.world.emulation).forget(id);
     }
 
     fn handle_exit(&mut self, id: Pid, ending: Ending) {
-        self.replaced_calls.remove(&id);
-        self.emulation.forget(id);
-        self.world.processes.remove(id);
+        self.forget(id);
+        lock(&self.world.timers).forget(id, false);
         lock(&self.world.advice.missing).note_ending(id, ending.status());
-        if id != self.first {
-            return;
-        }
-        self.world.processes.note_ending(ending);
-        let refusal = match ending {
-            Ending::Exited(ptrace::NO_SECCOMP) => Refusal::Seccomp,
-            Ending::Exited(_) if self.world.tree.mounts.is_sandbox() => Refusal::Sandbox,
-            Ending::Exited(errno) => Refusal::Exec(Errno::from_raw(errno.into())),
-            Ending::Killed(_) => Refusal::Exec(Errno::EINTR),
-        };
-        self.report.take().map(|report| report.send(Err(refusal)));
-    }
-}
-
-/// Hands a call to the part that knows it.
-fn dispatch(world: &World, emulation: &mut Emulation, thread: &mut Thread) -> nix::Result<Reply> {
-    if let Some(reply) = emulation.answer(world, thread)? {
-        Ok(reply)
-    } else if let Some(reply) = world.wall_clock.as_ref().and_then(|clock| clock.answer(thread, emulation)) {
-        reply
-    } else if paths::numbers().any(|number| number == thread.call.number) {
-        paths::answer(world, thread)
-    } else {
-        match thread.call.number {
-            libc::SYS_getcwd => paths::name_folder(world, thread),
-            number if signals::CALLS.contains(&number) => signals::answer(world, thread),
-            number if sockets::CALLS.contains(&number) => sockets::answer(world, thread),
-            number if ipc::CALLS.contains(&number) => Ok(ipc::answer(thread)),
-            _ => devices::answer(world, thread),
+        self.world.sweep();
+        // Its parent gets SIGCHLD, and its other threads may be dying too.
+        self.expect_signal();
+        if id == self.first {
+            self.processes.note_ending(ending);
         }
     }
 }

@@ -3,11 +3,19 @@
 use achro_devices::mock::Severity;
 use achro_support::failure::{Failure, Result};
 
-use super::{World, processes, tell};
 use crate::diagnose::hints::Occasion;
+use crate::linux::world::World;
+use crate::output::tell;
+use crate::trace::ending::Ending;
+
+#[derive(Default, Clone)]
+pub struct End {
+    /// None if achro has stopped the program before it ended by itself.
+    pub ending: Option<Ending>,
+}
 
 /// Gives one warning for each kind of sloppy call, and the exit status.
-pub fn give(world: &World, lenient: bool) -> Result<()> {
+pub fn give(world: &World, end: &End, lenient: bool) -> Result<()> {
     let calls = |count: u64| format!("{count} call{}", if count == 1 { "" } else { "s" });
     let (fatal, others): (Vec<_>, Vec<_>) =
         world.kit.faults().into_iter().partition(|fault| fault.severity == Severity::CorruptsKernel);
@@ -24,20 +32,17 @@ pub fn give(world: &World, lenient: bool) -> Result<()> {
         }
         tell(format_args!("warning: {summary}"));
     }
-    match world.processes.ending().filter(|_| world.stopped.get().is_none()).map_or(0, processes::Ending::status) {
+    match end.ending.map_or(0, Ending::status) {
         0 => Ok(()),
         status => Err(Failure::silent(status)),
     }
 }
 
 /// Says why the run may have failed. `has_script_failed` is true after a failed `expect`.
-pub fn advise(world: &World, has_script_failed: bool, is_scripted: bool) {
-    let was_stopped = world.stopped.get().is_some();
-    let occasion = match world.processes.ending() {
-        ending if has_script_failed || (!was_stopped && ending.is_some_and(|ending| ending.status() != 0)) => {
-            Occasion::Failed
-        }
-        _ if was_stopped && !is_scripted => Occasion::Stopped,
+pub fn advise(world: &World, end: &End, has_script_failed: bool, is_scripted: bool) {
+    let occasion = match end.ending {
+        ending if has_script_failed || ending.is_some_and(|ending| ending.status() != 0) => Occasion::Failed,
+        None if !is_scripted => Occasion::Stopped,
         _ => Occasion::Succeeded,
     };
     world.advice.give(&world.tree, &world.kit, occasion).iter().for_each(tell);

@@ -1,4 +1,4 @@
-//! `fork`, `ptrace` and `seccomp`: all the unsafe code of `exec`.
+//! `fork`, `ptrace` and `seccomp`.
 
 #![allow(unsafe_code)]
 
@@ -8,9 +8,10 @@ use std::ptr::null;
 
 use nix::errno::Errno;
 use nix::fcntl::OFlag;
+use nix::sys::signal::SigSet;
 use nix::unistd::{self, Pid};
 
-use super::filter::Instruction;
+use super::filter::Filter;
 use super::registers::{self, Registers};
 
 /// How the child exits if the kernel refuses its filter. Any other status before `exec` is that call's errno.
@@ -39,15 +40,15 @@ pub struct Launch {
 }
 
 /// Starts the program under `filter`, traced by this thread. The kernel kills it and its children if this thread ends.
-pub fn launch(launch: Launch, filter: &[Instruction]) -> nix::Result<Pid> {
+pub fn launch(launch: Launch, filter: &Filter) -> nix::Result<Pid> {
     let pointers =
         |texts: &[CString]| -> Vec<*const c_char> { texts.iter().map(|text| text.as_ptr()).chain([null()]).collect() };
     let (arguments, environment) = (pointers(&launch.arguments), pointers(&launch.environment));
-    let filter = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut().cast() };
+    let filter = libc::sock_fprog { len: filter.0.len() as u16, filter: filter.0.as_ptr().cast_mut().cast() };
     let (wait, go) = unistd::pipe2(OFlag::O_CLOEXEC)?;
 
     // SAFETY: the child makes only async-signal-safe calls, on memory that was prepared above, and never returns.
-    // `Instruction` has the layout of `sock_filter`.
+    // seccompiler's `sock_filter` has the layout of the kernel's.
     let child = Pid::from_raw(Errno::result(unsafe {
         let child = libc::fork();
         if child == 0 {
@@ -63,7 +64,8 @@ pub fn launch(launch: Launch, filter: &[Instruction]) -> nix::Result<Pid> {
             if libc::chdir(launch.folder.as_ptr()) != 0 {
                 libc::_exit(Errno::last_raw());
             }
-            // Rust's runtime ignores it, and that would be inherited.
+            // achro's blocked signals would be inherited, and so would the SIGPIPE that Rust's runtime ignores.
+            let _ = SigSet::empty().thread_set_mask();
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             if nix::sys::prctl::set_no_new_privs().is_err()
                 || libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, &raw const filter) != 0
@@ -90,6 +92,8 @@ pub enum Event {
     /// It enters or leaves a call, after `step`.
     Boundary,
     Executed,
+    /// It has started a thread or a process. After a `vfork` it waits for that.
+    Started { is_vfork: bool },
     /// It is about to take a signal.
     Signal(c_int),
     /// Its process has stopped, as by SIGSTOP.
@@ -99,15 +103,14 @@ pub enum Event {
 
 /// The next event of any child. It fails when none is left, and without `block` when none is ready.
 pub fn wait(block: bool) -> Option<(Pid, Event)> {
+    std::iter::repeat_with(|| wait_once(block)).find(|found| *found != Err(Errno::EINTR))?.ok()?
+}
+
+/// The same, but a signal ends it.
+pub fn wait_once(block: bool) -> nix::Result<Option<(Pid, Event)>> {
     let (mut status, flags) = (0, libc::__WALL | if block { 0 } else { libc::WNOHANG });
-    let id = loop {
-        // SAFETY: `status` outlives the call.
-        match Errno::result(unsafe { libc::waitpid(-1, &raw mut status, flags) }) {
-            Err(Errno::EINTR) => {}
-            Ok(0) | Err(_) => return None,
-            Ok(id) => break Pid::from_raw(id),
-        }
-    };
+    // SAFETY: `status` outlives the call.
+    let id = Errno::result(unsafe { libc::waitpid(-1, &raw mut status, flags) })?;
     let signal = libc::WSTOPSIG(status);
     let event = match status >> 16 {
         _ if libc::WIFEXITED(status) => Event::Exited(libc::WEXITSTATUS(status) as u8),
@@ -116,10 +119,12 @@ pub fn wait(block: bool) -> Option<(Pid, Event)> {
         0 => Event::Signal(signal),
         libc::PTRACE_EVENT_SECCOMP => Event::Filtered,
         libc::PTRACE_EVENT_EXEC => Event::Executed,
+        libc::PTRACE_EVENT_CLONE | libc::PTRACE_EVENT_FORK => Event::Started { is_vfork: false },
+        libc::PTRACE_EVENT_VFORK => Event::Started { is_vfork: true },
         libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => Event::Suspended,
         _ => Event::Other,
     };
-    Some((id, event))
+    Ok((id != 0).then_some((Pid::from_raw(id), event)))
 }
 
 /// Lets a thread run on, taking `signal` unless that is 0.
@@ -127,9 +132,14 @@ pub fn resume(id: Pid, signal: c_int) -> nix::Result<()> {
     command(libc::PTRACE_CONT as _, id, signal)
 }
 
-/// Lets a thread run to the next boundary of a call.
-pub fn step(id: Pid) -> nix::Result<()> {
-    command(libc::PTRACE_SYSCALL as _, id, 0)
+/// The same, but only to the next boundary of a call.
+pub fn step(id: Pid, signal: c_int) -> nix::Result<()> {
+    command(libc::PTRACE_SYSCALL as _, id, signal)
+}
+
+/// Stops a thread. A call that it sleeps in is broken, as by a signal with no handler.
+pub fn interrupt(id: Pid) -> nix::Result<()> {
+    command(libc::PTRACE_INTERRUPT as _, id, 0)
 }
 
 /// Leaves a thread suspended until SIGCONT.
@@ -183,8 +193,8 @@ pub fn swap_signal_mask(id: Pid, mut mask: u64) -> nix::Result<u64> {
     Ok(old)
 }
 
-/// The id that a thread had before its `exec`.
-pub fn former_id(id: Pid) -> nix::Result<Pid> {
+/// The id that a thread had before its `exec`, or that of the thread which it has started.
+pub fn other_id(id: Pid) -> nix::Result<Pid> {
     let mut message: c_long = 0;
     // SAFETY: the request fills one `long`.
     unsafe { ptrace(libc::PTRACE_GETEVENTMSG as _, id, 0, &raw mut message) }.map(|()| Pid::from_raw(message as i32))
@@ -196,6 +206,20 @@ pub fn is_from_kernel(id: Pid) -> bool {
     // SAFETY: the request fills a `siginfo_t`, and the array is as large.
     let asked = unsafe { ptrace(libc::PTRACE_GETSIGINFO as _, id, 0, info.as_mut_ptr()) };
     asked.is_ok() && info[std::mem::offset_of!(libc::siginfo_t, si_code) / size_of::<c_int>()] == libc::SI_KERNEL
+}
+
+/// Sends the signal of a POSIX timer to a process, or to one of its threads.
+pub fn send_timer_signal(process: Pid, thread: Option<Pid>, signal: c_int, timer: c_int, value: u64) {
+    let mut info = [0; size_of::<libc::siginfo_t>() / size_of::<c_int>()];
+    // The signal, the errno and the code. After padding come the timer, its overruns and its value.
+    info[..8].copy_from_slice(&[signal, 0, libc::SI_TIMER, 0, timer, 0, value as c_int, (value >> 32) as c_int]);
+    // SAFETY: each call only reads a `siginfo_t`, and the array is as large.
+    unsafe {
+        match thread {
+            None => libc::syscall(libc::SYS_rt_sigqueueinfo, process.as_raw(), signal, info.as_ptr()),
+            Some(id) => libc::syscall(libc::SYS_rt_tgsigqueueinfo, process.as_raw(), id.as_raw(), signal, info.as_ptr()),
+        }
+    };
 }
 
 /// Keeps a descriptor that achro has inherited from the programs that it starts.

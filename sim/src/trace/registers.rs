@@ -2,15 +2,13 @@
 
 use std::ffi::c_long;
 
-pub use layout::{ARCHITECTURE, COUNT, ELF_MACHINE, ENTERED};
+pub use layout::{COUNT, ELF_MACHINE, ENTERED};
 use layout::{ARGUMENTS, COUNTER, INSTRUCTION_LENGTH, NUMBER, RESULT, STACK};
 
 /// Indexes into `user_regs_struct`.
 #[cfg(target_arch = "x86_64")]
 mod layout {
     pub const ELF_MACHINE: u16 = libc::EM_X86_64;
-    /// As seccomp names it.
-    pub const ARCHITECTURE: u32 = 0xC000_003E;
     pub const COUNT: usize = 27;
     pub const ARGUMENTS: [usize; 6] = [14, 13, 12, 7, 9, 8];
     /// A call's number before the instruction, and once the kernel has been entered.
@@ -26,7 +24,6 @@ mod layout {
 #[cfg(target_arch = "aarch64")]
 mod layout {
     pub const ELF_MACHINE: u16 = libc::EM_AARCH64;
-    pub const ARCHITECTURE: u32 = 0xC000_00B7;
     pub const COUNT: usize = 34;
     pub const ARGUMENTS: [usize; 6] = [0, 1, 2, 3, 4, 5];
     pub const NUMBER: usize = 8;
@@ -65,6 +62,11 @@ impl Registers {
 
     pub fn result(&self) -> i64 {
         self.0[RESULT] as i64
+    }
+
+    /// At a boundary: whether the thread enters its call, and does not leave it.
+    pub fn is_entering(&self) -> bool {
+        if cfg!(target_arch = "aarch64") { self.0[7] == 0 } else { self.result() == -i64::from(libc::ENOSYS) }
     }
 
     pub fn stack(&self) -> u64 {

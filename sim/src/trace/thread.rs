@@ -2,19 +2,18 @@
 
 use std::collections::VecDeque;
 use std::ffi::{OsString, c_long};
-use std::io::{IoSlice, IoSliceMut};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use nix::errno::Errno;
 use nix::sys::signal::{Signal, kill};
-use nix::sys::uio::{RemoteIoVec, process_vm_readv, process_vm_writev};
 use nix::unistd::Pid;
 
-use super::filter::Instruction;
-use super::process_status::ProcessStatus;
+use super::filter::Filter;
+use super::memory;
 use super::ptrace::{self, Event};
 use super::registers::{Call, Registers};
+use super::wait::Wait;
 
 pub const PAGE: u64 = 4096;
 /// The bytes below the stack pointer that a function may be using.
@@ -30,44 +29,64 @@ pub enum Reply {
     Return(i64),
     /// The kernel makes another call, which may block.
     Instead(Call, Afterwards),
+    Wait(Wait),
+    /// A program can make this call in a loop that never sleeps, so it may be kept for a while. Then it gets this
+    /// result, or without one the kernel makes the call.
+    Polled(Option<i64>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Afterwards {
     KeepResult,
-    /// The other call only spends the time that the hardware would take.
-    Succeed,
-    /// The other call waits until the device has something to read. If it succeeds, the thread makes its own again.
-    TryAgain,
-    /// The other call waits for room in a device's buffer. Then the thread makes its own again.
-    Repeat,
-    /// The other call waits while a device uses what it was given. Then the thread's own gives this result.
     Give(i64),
 }
 
-/// A thread that is inside a call that was made `Instead`.
-pub struct ReplacedCall {
-    registers: Registers,
-    pub afterwards: Afterwards,
+/// What does not change between two of a thread's `exec` calls.
+#[derive(Clone, Copy)]
+pub struct Identity {
+    pub id: Pid,
+    pub process: Pid,
+    /// Whether it is one of qemu's.
+    pub is_emulated: bool,
 }
 
-impl ReplacedCall {
-    pub fn end(self, id: Pid) -> nix::Result<()> {
-        let (result, call) = (ptrace::registers(id)?.result(), self.registers.call());
-        match self.afterwards {
-            Afterwards::Succeed => ptrace::set_registers(id, self.registers.with_result(0), NO_CALL),
-            Afterwards::Give(result) => ptrace::set_registers(id, self.registers.with_result(result), NO_CALL),
-            Afterwards::Repeat => ptrace::set_registers(id, self.registers.rewound(&call), NO_CALL),
-            Afterwards::TryAgain if result > 0 => ptrace::set_registers(id, self.registers.rewound(&call), NO_CALL),
-            // If a signal has come between, the kernel restarts the thread's own call or fails it, as usual.
-            _ => ptrace::set_registers(id, self.registers.with_result(result), call.number),
-        }
+/// A thread as it entered a call. None of these methods lets it run.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub id: Pid,
+    registers: Registers,
+}
+
+impl Entry {
+    pub fn call(&self) -> Call {
+        self.registers.call()
+    }
+
+    /// The call is not made.
+    pub fn skip(&self, result: i64) -> nix::Result<()> {
+        ptrace::set_registers(self.id, self.registers.with_result(result), NO_CALL)
+    }
+
+    /// The thread must be stepped to the end of the other call, and there be given `end` or `repeat`.
+    pub fn replace(&self, other: &Call) -> nix::Result<()> {
+        ptrace::set_registers(self.id, self.registers.with_arguments(other), other.number)
+    }
+
+    /// If a signal has come between, the kernel restarts the thread's own call or fails it, as usual.
+    pub fn end(&self, result: i64) -> nix::Result<()> {
+        ptrace::set_registers(self.id, self.registers.with_result(result), self.call().number)
+    }
+
+    pub fn repeat(&self) -> nix::Result<()> {
+        ptrace::set_registers(self.id, self.registers.rewound(&self.call()), NO_CALL)
     }
 }
 
 pub struct Thread<'a> {
     pub id: Pid,
     pub call: Call,
+    pub is_emulated: bool,
+    process: Pid,
     /// Whether a filter picked out the last call made by `run`.
     pub was_picked: bool,
     registers: Registers,
@@ -79,10 +98,11 @@ pub struct Thread<'a> {
 }
 
 impl<'a> Thread<'a> {
-    pub fn new(id: Pid, backlog: &'a mut Backlog) -> nix::Result<Self> {
+    pub fn new(Identity { id, process, is_emulated }: Identity, backlog: &'a mut Backlog) -> nix::Result<Self> {
         let registers = ptrace::registers(id)?;
         let (call, scratch) = (registers.call(), registers.stack().saturating_sub(RED_ZONE));
-        Ok(Self { id, call, was_picked: false, registers, scratch, signal_mask: None, missed_stop: false, backlog })
+        let (was_picked, signal_mask, missed_stop) = Default::default();
+        Ok(Self { id, call, is_emulated, process, was_picked, registers, scratch, signal_mask, missed_stop, backlog })
     }
 
     pub fn registers(&self) -> &Registers {
@@ -91,7 +111,7 @@ impl<'a> Thread<'a> {
 
     /// The process that it belongs to.
     pub fn process(&self) -> Pid {
-        ProcessStatus::of(self.id).map_or(self.id, |status| status.process())
+        self.process
     }
 
     /// One of its files in `/proc`.
@@ -101,17 +121,19 @@ impl<'a> Thread<'a> {
 
     /// Fills as much of `bytes` as is mapped.
     pub fn read_some(&self, address: u64, bytes: &mut [u8]) -> nix::Result<usize> {
-        let span = RemoteIoVec { base: address as usize, len: bytes.len() };
-        process_vm_readv(self.id, &mut [IoSliceMut::new(bytes)], &[span])
+        memory::read_some(self.id, address, bytes)
     }
 
     pub fn read(&self, address: u64, length: usize) -> nix::Result<Vec<u8>> {
-        let mut bytes = vec![0; length];
-        (self.read_some(address, &mut bytes)? == length).then_some(bytes).ok_or(Errno::EFAULT)
+        memory::read(self.id, address, length)
+    }
+
+    pub fn read_words<const COUNT: usize>(&self, address: u64) -> nix::Result<[u64; COUNT]> {
+        memory::read_words(self.id, address)
     }
 
     pub fn read_word(&self, address: u64) -> nix::Result<u64> {
-        Ok(u64::from_ne_bytes(self.read(address, 8)?.try_into().map_err(|_| Errno::EFAULT)?))
+        self.read_words(address).map(|[word]| word)
     }
 
     pub fn read_path(&self, address: u64) -> nix::Result<PathBuf> {
@@ -122,9 +144,12 @@ impl<'a> Thread<'a> {
     }
 
     pub fn write(&self, address: u64, bytes: &[u8]) -> nix::Result<()> {
-        let span = RemoteIoVec { base: address as usize, len: bytes.len() };
-        let count = process_vm_writev(self.id, &[IoSlice::new(bytes)], &[span])?;
-        (count == bytes.len()).then_some(()).ok_or(Errno::EFAULT)
+        memory::write(self.id, address, bytes)
+    }
+
+    /// A null address means that the program does not want them.
+    pub fn write_words(&self, address: u64, words: &[u64]) -> nix::Result<()> {
+        if address == 0 { Ok(()) } else { self.write(address, &memory::bytes_of(words)) }
     }
 
     /// Puts bytes below its stack for the length of this call, and gives their address.
@@ -139,7 +164,7 @@ impl<'a> Thread<'a> {
     }
 
     pub fn push_words(&mut self, words: &[u64]) -> nix::Result<u64> {
-        self.push(&words.iter().flat_map(|word| word.to_ne_bytes()).collect::<Vec<_>>())
+        self.push(&memory::bytes_of(words))
     }
 
     pub fn push_path(&mut self, path: impl AsRef<Path>) -> nix::Result<u64> {
@@ -159,13 +184,9 @@ impl<'a> Thread<'a> {
         };
         self.was_picked = false;
         while boundaries > 0 {
-            ptrace::step(self.id)?;
-            match self.next_event()? {
+            match self.step()? {
                 Event::Boundary => boundaries -= 1,
                 Event::Filtered => self.was_picked = true,
-                Event::Signal(libc::SIGSTOP) | Event::Suspended => self.missed_stop = true,
-                // Only a fault gets past the mask, and it would come again for ever.
-                Event::Signal(_) => return Err(Errno::EFAULT),
                 _ => {}
             }
         }
@@ -175,10 +196,22 @@ impl<'a> Thread<'a> {
         }
     }
 
+    fn step(&mut self) -> nix::Result<Event> {
+        ptrace::step(self.id, 0)?;
+        let event = self.next_event()?;
+        match event {
+            Event::Signal(libc::SIGSTOP) | Event::Suspended => self.missed_stop = true,
+            // Only a fault gets past the mask, and it would come again for ever.
+            Event::Signal(_) => return Err(Errno::EFAULT),
+            _ => {}
+        }
+        Ok(event)
+    }
+
     /// Adds a filter for its whole process, and for the processes that this starts.
-    pub fn add_filter(&mut self, filter: &[Instruction]) -> nix::Result<()> {
-        let code = self.push(&filter.iter().flat_map(|instruction| instruction.to_bytes()).collect::<Vec<_>>())?;
-        let header = self.push_words(&[filter.len() as u64, code])?;
+    pub fn add_filter(&mut self, filter: &Filter) -> nix::Result<()> {
+        let code = self.push(&filter.to_bytes())?;
+        let header = self.push_words(&[filter.0.len() as u64, code])?;
         match self
             .run(libc::SYS_seccomp, &[libc::SECCOMP_SET_MODE_FILTER.into(), libc::SECCOMP_FILTER_FLAG_TSYNC, header])
         {
@@ -207,25 +240,21 @@ impl<'a> Thread<'a> {
         }
     }
 
-    /// Lets the thread go on. A replaced call must be ended at its next boundary.
-    pub fn reply(self, reply: Reply) -> nix::Result<Option<ReplacedCall>> {
-        let Self { id, registers, call, .. } = self;
+    /// Undoes what `run` has changed. Unless the reply is a plain result, the thread is back at the entry of its call,
+    /// so that no handler is asked twice.
+    pub fn finish(mut self, reply: &Reply) -> nix::Result<Entry> {
+        let entry = Entry { id: self.id, registers: self.registers };
         self.check_alive()?;
         if let Some(mask) = self.signal_mask {
-            ptrace::swap_signal_mask(id, mask)?;
+            if !matches!(reply, Reply::Return(_)) {
+                entry.repeat()?;
+                while self.step()? != Event::Filtered {}
+            }
+            ptrace::swap_signal_mask(self.id, mask)?;
         }
         if self.missed_stop {
-            kill(id, Signal::SIGSTOP)?;
+            kill(self.id, Signal::SIGSTOP)?;
         }
-        match reply {
-            Reply::Return(result) => ptrace::set_registers(id, registers.with_result(result), NO_CALL)?,
-            _ if self.signal_mask.is_some() => ptrace::set_registers(id, registers.rewound(&call), NO_CALL)?,
-            Reply::Pass => {}
-            Reply::Instead(other, afterwards) => {
-                ptrace::set_registers(id, registers.with_arguments(&other), other.number)?;
-                return ptrace::step(id).map(|()| Some(ReplacedCall { registers, afterwards }));
-            }
-        }
-        ptrace::resume(id, 0).map(|()| None)
+        Ok(entry)
     }
 }

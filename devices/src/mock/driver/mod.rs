@@ -66,6 +66,9 @@ pub use super::clock::Clock;
 pub use super::log::Entry;
 pub use super::slot::{Activity, Description};
 
+/// What `CLOCK_MONOTONIC` says at the kit's time 0. A kit has been on for a while when a program starts.
+pub const UPTIME_AT_START: Duration = Duration::from_secs(100);
+
 /// The error that a kernel driver would return, such as `errno(libc::EINVAL)`.
 pub fn errno(number: i32) -> io::Error {
     io::Error::from_raw_os_error(number)

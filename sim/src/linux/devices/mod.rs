@@ -1,32 +1,25 @@
 //! Opening a device, and the calls on its descriptor.
 
-mod descriptor_filter;
-pub mod handover;
-mod memory_file;
-pub mod open_files;
-mod short_writes;
+mod control;
+mod outcome;
 pub mod status;
 mod transfer;
 
 use std::ffi::c_long;
-use std::io;
-use std::time::Duration;
 
-use achro_devices::mock::driver::Argument;
 use nix::errno::Errno;
 
-use crate::run::World;
+use super::descriptors::{self, Picked, open_ours};
+use super::world::memory_file::{MemoryFile, SHORT_WRITE};
+use super::world::open_files::OpenFile;
+use super::world::pipe::errno;
+use super::world::short_writes::ShortWrites;
+use super::world::{News, World};
 use crate::sync::lock;
-use crate::trace::thread::{Afterwards, Reply, Thread};
-use descriptor_filter::Picked;
-use memory_file::MemoryFile;
-use open_files::{OpenFile, errno, shared_path};
-use short_writes::ShortWrites;
+use crate::trace::thread::{Reply, Thread};
+pub use control::{Ioctl, ioctl};
 use status::Layout;
 use transfer::{Direction, Shape};
-
-/// The kernel answers these for any file: FIONBIO, FIONCLEX, FIOCLEX and FIOASYNC.
-const GENERIC_REQUESTS: [u32; 4] = [0x5421, 0x5450, 0x5451, 0x5452];
 
 #[derive(Clone, Copy)]
 enum Operation {
@@ -37,6 +30,7 @@ enum Operation {
     Map,
     Duplicate,
     Fcntl,
+    Close,
 }
 
 const CALLS: &[(c_long, Operation)] = {
@@ -58,6 +52,7 @@ const CALLS: &[(c_long, Operation)] = {
         (libc::SYS_fstat, Status),
         (libc::SYS_mmap, Map),
         (libc::SYS_fcntl, Fcntl),
+        (libc::SYS_close, Close),
         (libc::SYS_dup, Duplicate),
         (libc::SYS_dup3, Duplicate),
         #[cfg(target_arch = "x86_64")]
@@ -77,10 +72,15 @@ impl Operation {
     }
 }
 
-/// Makes the calls above come to achro for a new descriptor, and returns it to the program.
-fn give(thread: &mut Thread, fd: u64, picked: Picked) -> nix::Result<Reply> {
-    let calls = CALLS.iter().map(|&(number, operation)| (number, operation.descriptor()));
-    descriptor_filter::descriptor(thread, fd, calls, picked).map(|()| Reply::Return(fd as i64))
+/// Each call on a device, with the index of its argument that is the descriptor.
+pub fn calls() -> impl Iterator<Item = (c_long, usize)> {
+    CALLS.iter().map(|&(number, operation)| (number, operation.descriptor()))
+}
+
+/// Makes those calls come to achro for a new descriptor, and returns it to the program.
+fn give(world: &World, thread: &mut Thread, fd: u64, picked: Picked) -> nix::Result<Reply> {
+    descriptors::pick(world, thread, fd, picked).inspect_err(|_| _ = thread.run(libc::SYS_close, &[fd]))?;
+    Ok(Reply::Return(fd as i64))
 }
 
 pub fn open(world: &World, thread: &mut Thread, path: &str, flags: i32) -> nix::Result<Reply> {
@@ -90,15 +90,14 @@ pub fn open(world: &World, thread: &mut Thread, path: &str, flags: i32) -> nix::
     } else if flags & EXCLUSIVE == EXCLUSIVE {
         return Err(Errno::EEXIST);
     }
+    world.sweep();
     let mut files = lock(&world.files);
-    files.sweep();
     let raw = world.kit.open(path, flags).map_err(errno)?;
-    let access = (flags & libc::O_ACCMODE).min(libc::O_RDWR);
-    // The device may have started to change by itself.
-    if let Some(ticker) = world.ticker.get() {
-        ticker.unpark();
-    }
+    let (number, access) = (files.next_number(), (flags & libc::O_ACCMODE).min(libc::O_RDWR));
+    raw.set_nonblocking(flags & libc::O_NONBLOCK != 0);
+    world.note(News::Changed);
     if let Some(file) = raw.host_file() {
+        lock(&world.outside).has_real_port = true;
         let kept = flags & (libc::O_CLOEXEC | libc::O_NONBLOCK);
         return open_ours(world, thread, &*file, access | kept | libc::O_NOCTTY).map(|fd| Reply::Return(fd as i64));
     }
@@ -106,39 +105,45 @@ pub fn open(world: &World, thread: &mut Thread, path: &str, flags: i32) -> nix::
         // A device ignores O_APPEND and O_TRUNC.
         let kept = flags & (libc::O_CLOEXEC | libc::O_NONBLOCK);
         let fd = open_ours(world, thread, memory.file().map_err(errno)?, access | kept)?;
-        let fd = descriptor_filter::move_to_fast_number(thread, fd, flags & libc::O_CLOEXEC != 0)?;
-        let memory_file = MemoryFile::new(memory, thread, fd, files.next_number())?;
-        files.add(OpenFile::on_memory(raw, access, memory_file))?;
+        let fd = descriptors::move_to_fast_number(thread, fd, flags & libc::O_CLOEXEC != 0)?;
+        let memory_file = MemoryFile::new(memory, thread, fd, number)?;
+        files.add(OpenFile::on_memory(raw, number, access, memory_file))?;
         if let Some(short_writes) = &mut files.short_writes {
             short_writes.follow(thread.process());
         }
-        return give(thread, fd, Picked::AllButShortWrites);
+        return give(world, thread, fd, Picked::AllButShortWrites);
     }
-    let (file, other_end) = OpenFile::on_pipe(raw, access)?;
+    let (file, other_end) = OpenFile::on_pipe(raw, number, access)?;
     let fd =
         open_ours(world, thread, &other_end, access | flags & (libc::O_CLOEXEC | libc::O_NONBLOCK | libc::O_APPEND))?;
     files.add(file)?;
-    give(thread, fd, Picked::All)
+    give(world, thread, fd, Picked::All)
 }
 
-/// Has the thread open one of achro's own files.
-fn open_ours(world: &World, thread: &mut Thread, file: &impl std::os::fd::AsRawFd, flags: i32) -> nix::Result<u64> {
-    if let Some(handover) = &world.handover {
-        return handover.open(thread, file, flags);
-    }
-    let path = thread.push_path(shared_path(file))?;
-    thread.run(libc::SYS_openat, &[libc::AT_FDCWD as u64, path, flags as u64])
+pub fn refuse_pipe_call(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
+    let (call, mut files) = (thread.call, lock(&world.files));
+    let mut descriptors = PIPE_CALLS.iter().filter(|&&(number, _)| number == call.number).flat_map(|call| call.1);
+    let is_on_device = descriptors.any(|&index| files.find(thread, call.int(index)).is_some());
+    if is_on_device { Err(Errno::EINVAL) } else { Ok(Reply::Pass) }
+}
+
+/// A process's end is the last moment for this.
+pub fn count_short_writes(world: &World, _: &mut Thread) -> nix::Result<Reply> {
+    lock(&world.files).count_short_writes();
+    Ok(Reply::Pass)
+}
+
+/// No filter picks out a short write to the screen. This tells whether the call that a thread enters is one.
+pub fn is_short_write(world: &World, thread: &Thread) -> bool {
+    thread.call.number == libc::SYS_write
+        && thread.call.arguments[2] <= SHORT_WRITE.into()
+        && lock(&world.files).find(thread, thread.call.int(0)).is_some_and(|file| file.is_memory())
 }
 
 pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
     let (call, mut files) = (thread.call, lock(&world.files));
     let Some(&(_, operation)) = CALLS.iter().find(|&&(number, _)| number == call.number) else {
-        if [libc::SYS_close, libc::SYS_exit_group].contains(&call.number) {
-            files.count_short_writes();
-        }
-        let descriptors = PIPE_CALLS.iter().find(|&&(number, _)| number == call.number).map_or(&[][..], |call| call.1);
-        let on_device = descriptors.iter().any(|&index| files.find(thread, call.int(index)).is_some());
-        return if on_device { Err(Errno::EINVAL) } else { Ok(Reply::Pass) };
+        return Ok(Reply::Pass);
     };
     let fd = call.int(operation.descriptor());
     if matches!(operation, Operation::Transfer(Direction::Write, _))
@@ -148,7 +153,12 @@ pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
         files.count_short_writes();
     }
     let Some(file) = files.find(thread, fd) else { return Ok(Reply::Pass) };
-    if !file.is_memory() {
+    if matches!(operation, Operation::Close) {
+        drop(files);
+        thread.run(libc::SYS_close, &[fd as u64])?;
+        world.sweep();
+        return Ok(Reply::Return(0));
+    } else if !file.is_memory() {
         return operate(world, thread, file, operation);
     }
     let position = file.raw.position();
@@ -168,21 +178,22 @@ pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
 fn operate(world: &World, thread: &mut Thread, file: &mut OpenFile, operation: Operation) -> nix::Result<Reply> {
     let call = thread.call;
     match operation {
-        Operation::Transfer(direction, shape) => transfer::answer(thread, file, direction, shape),
+        Operation::Transfer(direction, shape) => transfer::answer(world, thread, file, direction, shape),
         Operation::Seek => seek(file, call.arguments[1] as i64, call.int(2)),
         Operation::Control => {
             // A native program's, or one that qemu has put in the host's layout.
             let (fd, request, value) = (call.int(0), call.int(1) as u32, call.arguments[2]);
-            control(thread, file, &Ioctl { fd, request, value, base: 0, word_size: size_of::<c_long>() })
+            control::answer(world, thread, file, &Ioctl { fd, request, value, base: 0, word_size: size_of::<c_long>() })
         }
         Operation::Status => status::answer(world, thread, file.raw.node(), Layout::Stat, call.arguments[1]),
         Operation::Map if call.int(3) & libc::MAP_ANONYMOUS != 0 => Ok(Reply::Pass),
         Operation::Map => map(world, thread, file),
-        Operation::Fcntl if ![libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&call.int(1)) => Ok(Reply::Pass),
+        Operation::Fcntl if ![libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&call.int(1)) => control::fcntl(thread, file),
+        Operation::Close => Ok(Reply::Pass),
         Operation::Fcntl | Operation::Duplicate => {
             let copy = thread.run(call.number, &call.arguments)?;
             let picked = if file.is_memory() { Picked::AllButShortWrites } else { Picked::All };
-            give(thread, copy, picked)
+            give(world, thread, copy, picked)
         }
     }
 }
@@ -200,71 +211,10 @@ fn seek(file: &OpenFile, offset: i64, whence: i32) -> nix::Result<Reply> {
     Ok(Reply::Return(position))
 }
 
-pub struct Ioctl {
-    pub fd: i32,
-    pub request: u32,
-    pub value: u64,
-    /// Where the caller's address 0 is in its process.
-    pub base: u64,
-    pub word_size: usize,
-}
-
-/// An `ioctl`'s argument, in the program's memory.
-struct Remote<'a, 'b> {
-    thread: &'a Thread<'b>,
-    ioctl: &'a Ioctl,
-}
-
-impl Argument for Remote<'_, '_> {
-    fn value(&self) -> usize {
-        // A program that passes an `int` leaves the upper half of the register as it was.
-        self.ioctl.value as u32 as usize
-    }
-
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<()> {
-        bytes.copy_from_slice(&self.thread.read(self.ioctl.base + self.ioctl.value, bytes.len())?);
-        Ok(())
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        Ok(self.thread.write(self.ioctl.base + self.ioctl.value, bytes)?)
-    }
-}
-
-/// `Pass` if it is not for a device to answer.
-pub fn ioctl(world: &World, thread: &mut Thread, ioctl: &Ioctl) -> nix::Result<Reply> {
-    match lock(&world.files).find(thread, ioctl.fd) {
-        Some(file) => control(thread, file, ioctl),
-        None => Ok(Reply::Pass),
-    }
-}
-
-/// MPlayer always sets the screen's mode, and the user could do nothing about the warning. It takes the mode as it is.
-fn request_of(thread: &Thread, ioctl: &Ioctl) -> u32 {
-    const FBIOGET_VSCREENINFO: u32 = 0x4600;
-    const FBIOPUT_VSCREENINFO: u32 = 0x4601;
-    let is_mplayer = || std::fs::read(thread.proc("comm")).is_ok_and(|name| name == b"mplayer\n");
-    if ioctl.request == FBIOPUT_VSCREENINFO && is_mplayer() { FBIOGET_VSCREENINFO } else { ioctl.request }
-}
-
-fn control(thread: &mut Thread, file: &mut OpenFile, ioctl: &Ioctl) -> nix::Result<Reply> {
-    if GENERIC_REQUESTS.contains(&ioctl.request) {
-        return Ok(Reply::Pass);
-    }
-    file.raw.set_word_size(ioctl.word_size);
-    let result = file.raw.ioctl(request_of(thread, ioctl), &mut Remote { thread, ioctl }).map_err(errno);
-    file.show_readiness();
-    match (result, file.raw.delay()) {
-        (Err(Errno::EAGAIN), _) => transfer::wait_until_ready(thread, ioctl.fd as u64),
-        (Err(errno), _) => Err(errno),
-        (Ok(result), Duration::ZERO) => Ok(Reply::Return(result as i64)),
-        (Ok(_), delay) => transfer::sleep(thread, delay, Afterwards::Succeed),
-    }
-}
-
 fn map(world: &World, thread: &mut Thread, file: &OpenFile) -> nix::Result<Reply> {
     let mut arguments @ [_, length, _, _, _, offset] = thread.call.arguments;
     let mapping = file.raw.map(offset, length as usize).map_err(errno)?;
+    world.note(News::Changed);
     arguments[4] = open_ours(world, thread, mapping.memory.file().map_err(errno)?, file.access | libc::O_CLOEXEC)?;
     arguments[5] = mapping.offset as u64;
     let address = thread.run(libc::SYS_mmap, &arguments);

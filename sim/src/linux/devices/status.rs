@@ -1,11 +1,12 @@
 //! What `stat` says about a device file.
 
 use std::mem::offset_of;
-use std::time::SystemTime;
 
 use achro_devices::mock::driver::Node;
 
-use crate::run::World;
+use crate::linux::world::World;
+use crate::linux::world::clocks::Clock;
+use crate::sync::lock;
 use crate::trace::thread::{PAGE, Reply, Thread};
 
 /// Byte offsets in `struct statx`, which not every C library declares.
@@ -33,7 +34,7 @@ pub fn answer(world: &World, thread: &Thread, node: &Node, layout: Layout, addre
     let mode = if node.numbers.is_some() { libc::S_IFCHR } else { libc::S_IFREG } | 0o666;
     let (major, minor) = node.numbers.unwrap_or_default();
     let (size, inode) = (node.length.unwrap_or(0) as u32, world.tree.number_of(&node.path));
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as u32;
+    let now = lock(&world.clocks).read(Clock::Date).as_secs() as u32;
     // Both hosts are little-endian, so 32 bits serve for the wider fields too.
     let (length, fields) = match layout {
         Layout::Stat => (

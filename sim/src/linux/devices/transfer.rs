@@ -1,13 +1,12 @@
 //! Reading and writing a device.
 
-use std::time::Duration;
-
 use nix::errno::Errno;
 
-use super::open_files::{OpenFile, errno};
-use crate::files::program;
-use crate::trace::registers::Call;
-use crate::trace::thread::{Afterwards, Reply, Thread};
+use super::outcome;
+use crate::linux::world::World;
+use crate::linux::world::open_files::OpenFile;
+use crate::linux::world::pipe::errno;
+use crate::trace::thread::{Reply, Thread};
 
 /// More than all the video memory.
 const LONGEST: usize = 32 << 20;
@@ -29,8 +28,9 @@ pub struct Shape {
     pub positioned: bool,
 }
 
-pub fn answer(thread: &mut Thread, file: &mut OpenFile, direction: Direction, shape: Shape) -> nix::Result<Reply> {
-    let [fd, address, count, offset, ..] = thread.call.arguments;
+pub fn answer(world: &World, thread: &mut Thread, file: &mut OpenFile, direction: Direction, shape: Shape) -> nix::Result<Reply> {
+    let [_, address, count, offset, ..] = thread.call.arguments;
+    file.raw.set_word_size(if thread.is_emulated { 4 } else { size_of::<libc::c_long>() });
     let segments = if shape.vectored { segments(thread, address, count)? } else { vec![(address, count)] };
     let earlier_position = (shape.positioned && offset as i64 >= 0).then(|| file.raw.position());
     if earlier_position.is_some() {
@@ -44,23 +44,16 @@ pub fn answer(thread: &mut Thread, file: &mut OpenFile, direction: Direction, sh
     if let Some(position) = earlier_position {
         file.raw.set_position(position);
     }
-    let delay = if direction == Direction::Write { file.raw.delay() } else { Duration::ZERO };
-    match moved {
-        Err(Errno::EAGAIN) if direction == Direction::Write => sleep(thread, delay, Afterwards::Repeat),
-        Err(Errno::EAGAIN) => wait_until_ready(thread, fd),
-        Ok(count) if count > 0 && !delay.is_zero() => sleep(thread, delay, Afterwards::Give(count as i64)),
-        moved => Ok(Reply::Return(moved? as i64)),
+    let node = file.raw.node();
+    match (direction, moved) {
+        // A read of the switches changes nothing, and most programs do little else.
+        (Direction::Read, Ok(count)) if node.register_count.is_some() => Ok(Reply::Polled(Some(count as i64))),
+        // Drawing and reading a stream get somewhere, however long they go on.
+        (_, Ok(1..)) if file.is_memory() || (direction == Direction::Read && node.length.is_none()) => {
+            Ok(outcome::reply(world, file, moved, Reply::Return))
+        }
+        _ => Ok(outcome::reply(world, file, moved, outcome::polled)),
     }
-}
-
-/// Reading the pipe blocks, fails or is interrupted just as the device would.
-pub fn wait_until_ready(thread: &mut Thread, fd: u64) -> nix::Result<Reply> {
-    Ok(Reply::Instead(Call::new(libc::SYS_read, &[fd, thread.push(&[0])?, 1]), Afterwards::TryAgain))
-}
-
-pub fn sleep(thread: &mut Thread, time: Duration, afterwards: Afterwards) -> nix::Result<Reply> {
-    let time = thread.push_words(&[time.as_secs(), time.subsec_nanos().into()])?;
-    Ok(Reply::Instead(Call::new(libc::SYS_nanosleep, &[time]), afterwards))
 }
 
 /// The addresses and lengths in an array of `iovec`.
@@ -99,13 +92,9 @@ fn write(thread: &Thread, file: &OpenFile, address: u64, length: usize) -> nix::
 }
 
 fn read(thread: &Thread, file: &mut OpenFile, address: u64, length: usize) -> nix::Result<usize> {
-    if file.raw.node().has_queue {
-        file.raw.set_word_size(program::word_size(thread));
-    }
     let mut bytes = vec![0; length];
-    let count = file.raw.read(&mut bytes).map_err(errno);
-    file.show_readiness();
-    thread.write(address, &bytes[..count?]).and(count)
+    let count = file.raw.read(&mut bytes).map_err(errno)?;
+    thread.write(address, &bytes[..count]).and(Ok(count))
 }
 
 fn read_registers(

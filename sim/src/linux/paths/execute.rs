@@ -8,7 +8,7 @@ use nix::errno::Errno;
 
 use crate::files::mounts::Pinned;
 use crate::files::program;
-use crate::run::World;
+use crate::linux::world::World;
 use crate::sync::lock;
 use crate::trace::registers::Call;
 use crate::trace::thread::Thread;

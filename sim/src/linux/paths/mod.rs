@@ -17,7 +17,7 @@ use crate::diagnose::hints::Missing;
 use crate::drivers::qt;
 use crate::files::program;
 use crate::files::tree::{CPU_INFO_LINK, Intent, Place};
-use crate::run::World;
+use crate::linux::world::World;
 use crate::sync::lock;
 use crate::trace::thread::{Afterwards, Reply, Thread};
 
@@ -182,7 +182,7 @@ fn replace_if_missing(
 }
 
 /// `getcwd`.
-pub fn name_folder(world: &World, thread: &Thread) -> nix::Result<Reply> {
+pub fn name_folder(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
     let folder = fs::read_link(thread.proc("cwd")).ok().filter(|folder| world.tree.mounts.is_folder(folder));
     let Some(path) = folder.and_then(|folder| world.tree.kit_path(&folder)) else { return Ok(Reply::Pass) };
     let [buffer, length, ..] = thread.call.arguments;

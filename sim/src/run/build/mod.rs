@@ -10,16 +10,16 @@ use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use achro_support::failure::{Blame, Failure, Result, tell};
+use achro_support::failure::{Blame, Failure, Result};
 use achro_support::printable;
 use crossbeam_channel::RecvTimeoutError;
 use first_error::FirstError;
 use nix::sys::signal::{SigSet, SigmaskHow, Signal};
 use nix::sys::signalfd::{SfdFlags, SignalFd};
 
-use super::console::Stream;
+use crate::output::{Stream, tell};
 use super::limits::{self, Meter};
-use super::processes::{Ending, Processes};
+use super::processes::Processes;
 use super::tracer::Refusal;
 use super::{launch, requirements};
 use crate::files::mounts::Mounts;
@@ -27,7 +27,8 @@ use crate::files::sandbox;
 use crate::files::scratch::{Scratch, cannot_write};
 use crate::job::Job;
 use crate::project::toolchain;
-use crate::trace::filter;
+use crate::trace::ending::Ending;
+use crate::trace::filter::Filter;
 use crate::trace::ptrace::{self, Event, Launch};
 use crate::web::Site;
 
@@ -155,18 +156,14 @@ fn pass_on(mut output: io::PipeReader, printed: &AtomicU64, first_error: &mut Fi
 /// Returns when the shell has ended, and what it has left running is killed.
 fn follow(launch: Launch, processes: &Processes) -> nix::Result<()> {
     let _ = nix::sys::prctl::set_child_subreaper(true);
-    let first = ptrace::launch(launch, &filter::of_rules([]))?;
-    processes.note(first, None);
-    let mut has_achros_mask = true;
+    let first = ptrace::launch(launch, &Filter::new([])?)?;
+    processes.note(first);
     while let Some((id, event)) = ptrace::wait(true) {
         let ending = match event {
             Event::Exited(status) => Ending::Exited(status),
             Event::Killed(signal) => Ending::Killed(signal),
             _ => {
-                processes.note(id, None);
-                if event == Event::Executed && std::mem::take(&mut has_achros_mask) {
-                    let _ = ptrace::swap_signal_mask(id, 0);
-                }
+                processes.note(id);
                 let _ = match event {
                     Event::Suspended => ptrace::listen(id),
                     Event::Signal(signal) => ptrace::resume(id, signal),

@@ -9,12 +9,11 @@ use std::mem::offset_of;
 
 use libc::dirent64;
 
-use crate::trace::filter::{self, Condition, Instruction};
 use crate::trace::registers::Call;
 use crate::trace::thread::{Afterwards, Reply, Thread};
 
 /// Short positions are numbered from here, so that a filter can tell a seek to one from most other seeks.
-const FIRST_SHORT: u64 = 0x7000_0000;
+pub const FIRST_SHORT: u64 = 0x7000_0000;
 const SHORT_COUNT: u64 = 0x0fff_ffff;
 /// A seek works for this many of the latest entries.
 const MOST_POSITIONS: usize = 1 << 16;
@@ -27,11 +26,6 @@ pub struct Directories {
 }
 
 impl Directories {
-    pub fn rules() -> Vec<Instruction> {
-        let to_short = [Condition::IsAtLeast(1, FIRST_SHORT as u32), Condition::Is(2, libc::SEEK_SET as u32)];
-        [filter::rule(libc::SYS_getdents64, &[]), filter::rule(libc::SYS_lseek, &to_short)].concat()
-    }
-
     pub fn list(&mut self, thread: &mut Thread) -> nix::Result<Reply> {
         let arguments @ [_, address, ..] = thread.call.arguments;
         let length = thread.run(libc::SYS_getdents64, &arguments)?;
@@ -48,12 +42,9 @@ impl Directories {
         Ok(Reply::Return(length as i64))
     }
 
-    /// None for a seek to anything but a short position in a directory.
+    /// For a seek from the start. None unless it is to a short position in a directory.
     pub fn seek(&self, thread: &Thread) -> Option<Reply> {
         let [fd, wanted, whence, ..] = thread.call.arguments;
-        if thread.call.int(2) != libc::SEEK_SET || wanted < FIRST_SHORT {
-            return None;
-        }
         let &(_, position) = self.positions.iter().rfind(|(short, _)| *short == wanted)?;
         let call = Call::new(libc::SYS_lseek, &[fd, position, whence]);
         let is_directory = thread.proc(format_args!("fd/{}", thread.call.int(0))).is_dir();

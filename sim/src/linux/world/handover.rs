@@ -11,7 +11,7 @@ use nix::fcntl::{FcntlArg, OFlag, fcntl, open};
 use nix::sys::socket::{ControlMessage, MsgFlags, sendmsg};
 use nix::sys::stat::Mode;
 
-use super::open_files::{errno, shared_path};
+use super::pipe::{errno, shared_path};
 use crate::trace::thread::Thread;
 
 const NAME: &str = "socket";

@@ -1,11 +1,14 @@
-//! Makes the calls on a device's descriptor come to achro.
+//! Gives the program a descriptor of achro's, and makes the calls on a descriptor come to achro.
 
 use std::ffi::c_long;
+use std::os::fd::AsRawFd;
 
 use nix::errno::Errno;
 
-use super::memory_file::SHORT_WRITE;
-use crate::trace::filter::{self, Condition, HIGH_DESCRIPTORS, Instruction};
+use super::world::World;
+use super::world::memory_file::SHORT_WRITE;
+use super::world::pipe::shared_path;
+use crate::trace::filter::{Condition, Filter, HIGH_DESCRIPTORS};
 use crate::trace::thread::Thread;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,22 +18,35 @@ pub enum Picked {
     AllButShortWrites,
 }
 
-/// Adds a filter for the descriptor's number, unless the process has one. It closes the descriptor if that fails.
-/// Each call comes with the index of its argument that is the descriptor.
-pub fn descriptor(
-    thread: &mut Thread,
-    fd: u64,
-    calls: impl Iterator<Item = (c_long, usize)>,
-    picked: Picked,
-) -> nix::Result<()> {
+/// Has the thread open one of achro's own files.
+pub fn open_ours(world: &World, thread: &mut Thread, file: &impl AsRawFd, flags: i32) -> nix::Result<u64> {
+    if let Some(handover) = &world.handover {
+        return handover.open(thread, file, flags);
+    }
+    let path = thread.push_path(shared_path(file))?;
+    thread.run(libc::SYS_openat, &[libc::AT_FDCWD as u64, path, flags as u64])
+}
+
+/// Adds a filter for the descriptor's number, unless the process has one.
+pub fn pick(world: &World, thread: &mut Thread, fd: u64, picked: Picked) -> nix::Result<()> {
     let has_filter = match picked {
         Picked::All => picks_short_writes(thread, fd),
         Picked::AllButShortWrites => is_picked(thread, libc::SYS_fcntl, &[fd, libc::F_GETFD as u64]),
     };
-    if !has_filter && thread.add_filter(&filter::of_rules(rules(fd as u32, calls, picked))).is_err() {
-        return thread.run(libc::SYS_close, &[fd]).and(Err(Errno::ENOMEM));
+    if has_filter {
+        return Ok(());
     }
-    Ok(())
+    let mut rules: Vec<_> = world.calls.rules_for_descriptor(fd as u32).collect();
+    if picked == Picked::AllButShortWrites {
+        for (number, conditions) in &mut rules {
+            match *number {
+                libc::SYS_write => conditions.push(Condition::IsAtLeast(2, SHORT_WRITE + 1)),
+                libc::SYS_lseek => conditions.push(Condition::IsAtLeast(2, libc::SEEK_END as u32)),
+                _ => {}
+            }
+        }
+    }
+    thread.add_filter(&Filter::new(rules)?).map_err(|_| Errno::ENOMEM)
 }
 
 /// Moves a new descriptor off a number that another device has had, since a filter cannot be removed. Programs often
@@ -60,25 +76,4 @@ fn picks_short_writes(thread: &mut Thread, fd: u64) -> bool {
 fn is_picked(thread: &mut Thread, number: c_long, arguments: &[u64]) -> bool {
     let _ = thread.run(number, arguments);
     thread.was_picked
-}
-
-fn rules(fd: u32, calls: impl Iterator<Item = (c_long, usize)>, picked: Picked) -> Vec<Instruction> {
-    let mut code = Vec::new();
-    for (number, index) in calls {
-        let mut conditions = vec![filter::is_descriptor(index, fd)];
-        match (picked, number) {
-            (Picked::AllButShortWrites, libc::SYS_write) => conditions.push(Condition::IsAtLeast(2, SHORT_WRITE + 1)),
-            (Picked::AllButShortWrites, libc::SYS_lseek) => {
-                conditions.push(Condition::IsAtLeast(2, libc::SEEK_END as u32))
-            }
-            _ => {}
-        }
-        code.extend(filter::rule(number, &conditions));
-    }
-    if picked == Picked::AllButShortWrites {
-        // These are the last moments at which short writes can be counted.
-        code.extend(filter::rule(libc::SYS_close, &[filter::is_descriptor(0, fd)]));
-        code.extend(filter::rule(libc::SYS_exit_group, &[]));
-    }
-    code
 }
