@@ -20,6 +20,7 @@ mod programs;
 mod project;
 mod sandbox;
 mod signals;
+mod time;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
@@ -225,7 +226,6 @@ fn nothing_outlives_achro_however_it_ends() {
         assert_eq!(child.wait().unwrap().success(), signal == Signal::SIGTERM);
         assert_eq!(fs::read_dir(bench.path("")).unwrap().count(), usize::from(signal == Signal::SIGKILL));
     }
-    assert_eq!(bench().unscripted("achro-em", &["sh", "-c", "sleep 600 & exit 5"]).status, 5);
 }
 
 #[test]
