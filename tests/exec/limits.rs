@@ -15,8 +15,9 @@ pub fn each_limit_ends_the_run(project: &Project, options: &[&str]) {
         ("output", "100", "it printed over 8 MiB"),
         ("time", "1", "it ran for over 1 s"),
     ] {
+        let clock = if what == "time" { &["--real-time"][..] } else { &[] };
         let finished =
-            project.run_script(&[options, &["--timeout", seconds, "./greedy", what]].concat(), "wait 200000");
+            project.run_script(&[options, clock, &["--timeout", seconds, "./greedy", what]].concat(), "wait 200000");
         assert_eq!((finished.status, finished.stderr), (1, format!("achro: the program was stopped: {reason}.\n")));
     }
 }

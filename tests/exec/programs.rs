@@ -50,13 +50,8 @@ impl Bench {
         self.command(kit, arguments).output().unwrap().into()
     }
 
-    /// Each `expect` without a time of its own gets one that is enough on a loaded machine.
     pub fn run(&self, kit: &str, arguments: &[&str], script: &str) -> Finished {
-        let patient = |line: &str| match line.trim().starts_with("expect") && !line.contains("within") {
-            true => format!("{line} within 60000\n"),
-            false => format!("{line}\n"),
-        };
-        fs::write(self.path("script"), script.lines().map(patient).collect::<String>()).unwrap();
+        fs::write(self.path("script"), script).unwrap();
         self.unscripted(kit, &[&["--script", "script"], arguments].concat())
     }
 

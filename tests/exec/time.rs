@@ -82,7 +82,8 @@ fn the_date_is_the_kits_and_a_script_or_the_program_sets_it() {
 #[test]
 fn a_program_that_talks_to_a_server_outside_the_run_waits_for_it() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
-    let commands = format!("exec 3<>/dev/tcp/127.0.0.1/{}; read word <&3; echo $word", server.local_addr().unwrap().port());
+    let commands =
+        format!("exec 3<>/dev/tcp/127.0.0.1/{}; read word <&3; echo $word", server.local_addr().unwrap().port());
     let answer = thread::spawn(move || {
         let (mut client, _) = server.accept().unwrap();
         thread::sleep(Duration::from_millis(200));
@@ -97,7 +98,8 @@ fn a_program_that_talks_to_a_server_outside_the_run_waits_for_it() {
 fn so_does_one_that_reads_a_pipe_from_outside() {
     let bench = bench();
     fs::write(bench.path("script"), "expect output \"got late\" within 600000").unwrap();
-    let mut command = bench.command("achro-em", &["--script", "script", "sh", "-c", "echo up; read word; echo got $word"]);
+    let mut command =
+        bench.command("achro-em", &["--script", "script", "sh", "-c", "echo up; read word; echo got $word"]);
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdout.as_mut().unwrap().read_exact(&mut [0; 3]).unwrap();
     thread::sleep(Duration::from_millis(200));

@@ -25,6 +25,7 @@ static void *sleeping(void *unused) {
         step(ticks / 100);
         usleep(10000);
     }
+    return NULL;
 }
 
 int main(int count, char **arguments) {

@@ -83,7 +83,7 @@ impl Fallback {
 
     /// A copy from Windows has lost its links, so `libjpeg.so.9` may be there only as `libjpeg.so.9.1.0` or `libjpeg.so`.
     fn library(&self, tree: &Tree, thread: &Thread, name: &str) -> Option<PathBuf> {
-        let machine = if program::is_emulated(thread) { libc::EM_ARM } else { ELF_MACHINE };
+        let machine = if thread.is_emulated { libc::EM_ARM } else { ELF_MACHINE };
         let own_name = [b"\0", name.as_bytes(), b"\0"].concat();
         self.candidates(tree, &name[..name.find(".so")? + 3], &["lib", "libs"]).find_map(|candidate| {
             let path = tree.locate(&candidate);

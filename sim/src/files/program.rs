@@ -1,7 +1,7 @@
 //! Finding a program, and what it takes to run it: nothing, or qemu-arm and a sysroot.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -13,15 +13,13 @@ use object::read::elf::{FileHeader, ProgramHeader};
 
 use super::tree::Tree;
 use crate::project::system;
-use crate::trace::qemu::GUEST_BASE;
+use crate::trace::qemu::{self, GUEST_BASE};
 use crate::trace::registers::ELF_MACHINE;
-use crate::trace::thread::Thread;
 use achro_support::failure::{Blame, Failure, Result, tell};
 use achro_support::shown;
 
 /// An ELF file's headers and the name of its loader lie within this.
 const HEAD: u64 = 4096;
-const EMULATORS: [&str; 2] = ["qemu-arm", "qemu-arm-static"];
 /// Each loader, with its toolchain's name and Debian's.
 const LOADERS: [(&str, &str, &str); 2] = [
     ("/lib/ld-linux-armhf.so.3", "arm-linux-gnueabihf", "armhf"),
@@ -79,27 +77,19 @@ pub fn emulator(file: &Path) -> Result<Option<Vec<OsString>>, String> {
         libc::EM_ARM => {}
         _ => return Err("is for another processor. Build it for this machine, or for 32-bit ARM.".into()),
     }
-    let qemu =
-        EMULATORS.iter().find_map(|name| on_search_path(name.as_ref())).and_then(|path| std::path::absolute(path).ok());
+    let qemu = qemu::NAMES
+        .iter()
+        .find_map(|name| on_search_path(name.as_ref()))
+        .and_then(|path| std::path::absolute(path).ok());
     let qemu = qemu.ok_or("is an ARM program, and needs qemu-arm. Install the package qemu-user.")?;
     let sysroot = elf.loader.as_deref().map(sysroot).transpose()?;
     let options = sysroot.into_iter().flat_map(|sysroot| ["-L".into(), sysroot.into()]);
     Ok(Some([qemu.into(), "-B".into(), format!("{GUEST_BASE:#x}").into()].into_iter().chain(options).collect()))
 }
 
-pub fn is_emulated(thread: &Thread) -> bool {
-    let program = fs::read_link(thread.proc("exe")).unwrap_or_default();
-    program.file_name().is_some_and(|name| EMULATORS.iter().any(|emulator| name == *emulator))
-}
-
 /// Whether a program is one of the computer's commands, such as a shell or a player.
 pub fn is_system_tool(program: &Path) -> bool {
     ["/bin", "/sbin", "/usr/bin", "/usr/sbin"].iter().any(|folder| program.starts_with(folder))
-}
-
-/// The size of the program's `long`.
-pub fn word_size(thread: &Thread) -> usize {
-    if is_emulated(thread) { 4 } else { size_of::<libc::c_long>() }
 }
 
 /// For a path in a folder that qemu may have as its sysroot: the one that the ARM program has given.

@@ -16,7 +16,9 @@ const NEGATIVE: u32 = 1 << 31;
 
 /// If a call has several rows, each is asked in turn until one does not pass.
 pub fn table() -> Table<World> {
-    Table::new([of_qemu(), on_devices(), on_files(), on_sockets(), on_time(), on_processes()].into_iter().flatten().collect())
+    Table::new(
+        [of_qemu(), on_devices(), on_files(), on_sockets(), on_time(), on_processes()].into_iter().flatten().collect(),
+    )
 }
 
 fn each(numbers: impl IntoIterator<Item = c_long>, handler: Handler<World>) -> impl Iterator<Item = Row<World>> {
@@ -88,12 +90,17 @@ fn on_time() -> Vec<Row<World>> {
         row(SYS_timerfd_settime, timers::settime),
         row(SYS_timerfd_gettime, timers::gettime),
     ];
-    rows.extend(waits::futex_deadline_operations().map(|operation| row(SYS_futex, waits::futex).when(IsNotNull(3)).when(Is(1, operation))));
+    rows.extend(
+        waits::futex_deadline_operations()
+            .map(|operation| row(SYS_futex, waits::futex).when(IsNotNull(3)).when(Is(1, operation))),
+    );
     for option in [SO_RCVTIMEO, SO_SNDTIMEO] {
         rows.push(row(SYS_setsockopt, timeouts::note_socket).when(Is(1, SOL_SOCKET as u32)).when(Is(2, option as u32)));
     }
     rows.extend(timeouts::TERMINAL_SETTERS.map(|request| row(SYS_ioctl, timeouts::note_terminal).when(Is(1, request))));
-    rows.extend(each(timeouts::INPUTS.into_iter().chain(timeouts::OUTPUTS), timeouts::wait).map(|row| row.only(Descriptor(0))));
+    rows.extend(
+        each(timeouts::INPUTS.into_iter().chain(timeouts::OUTPUTS), timeouts::wait).map(|row| row.only(Descriptor(0))),
+    );
     #[cfg(target_arch = "x86_64")]
     rows.extend([
         row(SYS_time, clocks::time),

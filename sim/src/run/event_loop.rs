@@ -78,12 +78,33 @@ pub struct EventLoop {
 }
 
 impl EventLoop {
-    pub fn new(world: Arc<World>, tracer: Tracer, console: Option<Console>, meter: Option<Meter>, alarm: Alarm) -> Self {
+    pub fn new(
+        world: Arc<World>,
+        tracer: Tracer,
+        console: Option<Console>,
+        meter: Option<Meter>,
+        alarm: Alarm,
+    ) -> Self {
         let (kit_change, has_changed, has_timed_out, quick_looks) = Default::default();
         let (cpu, now) = (CpuAccount::new(), Instant::now());
         let real_start = world.is_real_time.then(|| (now, world.kit.now()));
         let (last_tick, last_measure) = (now, now);
-        Self { world, tracer, console, meter, alarm, cpu, kit_change, has_changed, real_start, has_timed_out, quick_looks, patience: QUICK_LOOK, last_tick, last_measure }
+        Self {
+            world,
+            tracer,
+            console,
+            meter,
+            alarm,
+            cpu,
+            kit_change,
+            has_changed,
+            real_start,
+            has_timed_out,
+            quick_looks,
+            patience: QUICK_LOOK,
+            last_tick,
+            last_measure,
+        }
     }
 
     /// Follows a new program, once the last one is gone.
@@ -118,7 +139,9 @@ impl EventLoop {
                 end = end.min(start + Duration::from_millis(passed.as_nanos().div_ceil(1_000_000) as u64));
             }
             let step = match self.real_start {
-                _ if until == Until::Gone && self.tracer.tasks.is_empty() && self.tracer.helpers.is_empty() => Step::Return,
+                _ if until == Until::Gone && self.tracer.tasks.is_empty() && self.tracer.helpers.is_empty() => {
+                    Step::Return
+                }
                 Some((instant, then)) => self.step_in_real_time(then + instant.elapsed(), end, until, should_look),
                 None if should_look => self.step_in_virtual_time(end, until),
                 None => Step::Wait,
@@ -147,7 +170,8 @@ impl EventLoop {
 
     fn step_in_virtual_time(&mut self, end: Duration, until: Until) -> Step {
         let (now, had_changed, is_idle) = (self.world.kit.now(), self.has_changed, self.is_idle());
-        let reach = if is_idle { Some(Duration::MAX) } else { self.cpu.due(|| idle::has_short_burst(&mut self.tracer)) };
+        let reach =
+            if is_idle { Some(Duration::MAX) } else { self.cpu.due(|| idle::has_short_burst(&mut self.tracer)) };
         let Some(reach) = reach else { return Step::Wait };
         let next = self.next_due();
         if next.is_none_or(|(time, _)| time > now) && (now >= end || (is_idle && until == Until::Idle)) {
@@ -218,7 +242,8 @@ impl EventLoop {
     fn next_due(&self) -> Option<(Duration, Due)> {
         let clocks = lock(&self.world.clocks);
         let threads = self.tracer.tasks.iter();
-        let threads = threads.filter_map(|(&id, task)| Some((clocks.time_of(task.deadline()?), Due::Thread(task.turn, id))));
+        let threads =
+            threads.filter_map(|(&id, task)| Some((clocks.time_of(task.deadline()?), Due::Thread(task.turn, id))));
         let timer = lock(&self.world.timers).next(&clocks).map(|(time, key)| (time, Due::Timer(key)));
         threads.chain(timer).chain(self.kit_change.map(|time| (time, Due::Kit))).min()
     }
@@ -256,9 +281,13 @@ impl EventLoop {
             if news == News::Changed {
                 self.has_changed = true;
                 let files = lock(&self.world.files);
-                let may_go_on = |number| files.with_number(number).is_none_or(|file| !file.raw.node().has_queue || file.raw.is_ready());
+                let may_go_on = |number| {
+                    files.with_number(number).is_none_or(|file| !file.raw.node().has_queue || file.raw.is_ready())
+                };
                 let waits = self.tracer.tasks.iter().filter_map(|(&id, task)| Some((id, task.wait()?.purpose)));
-                let woken: Vec<_> = waits.filter(|(_, purpose)| matches!(*purpose, Purpose::Device(number) if may_go_on(number))).collect();
+                let woken: Vec<_> = waits
+                    .filter(|(_, purpose)| matches!(*purpose, Purpose::Device(number) if may_go_on(number)))
+                    .collect();
                 drop(files);
                 woken.into_iter().for_each(|(id, _)| self.tracer.wake(id, false));
             }
@@ -285,11 +314,16 @@ impl EventLoop {
         self.last_measure = self.last_tick;
         // One may have come from outside the run.
         self.tracer.expect_signal();
+        self.measure();
+        true
+    }
+
+    /// Kills the program if it has passed a limit.
+    pub fn measure(&mut self) {
         if let Some(meter) = &mut self.meter {
             meter.allow(self.world.tree.copied_bytes());
             self.tracer.processes.measure(meter, self.console.as_ref().map_or(0, Console::printed_bytes));
         }
-        true
     }
 
     /// Makes time real while the program talks to something outside the run. True if it is real.

@@ -82,7 +82,8 @@ pub fn describe(tracer: &Tracer, world: &World) -> String {
     let mut lines: Vec<_> = Vec::new();
     for task in tracer.tasks.values().filter(|task| !is_qemus_own(tracer, task)) {
         let (id, process) = (task.identity.id, task.identity.process);
-        let line = |what| format!("{}{} waits for {what}", if id == process { "" } else { "a thread of " }, name(process));
+        let line =
+            |what| format!("{}{} waits for {what}", if id == process { "" } else { "a thread of " }, name(process));
         lines.extend(awaited(task, world).map(line).filter(|line| !lines.contains(line)));
     }
     if lines.is_empty() { "the program has ended".into() } else { lines[..lines.len().min(MOST_DESCRIBED)].join("; ") }

@@ -71,6 +71,11 @@ impl Meter {
         self.allowed = bytes;
     }
 
+    /// The next check adds up the files, however lately that was done.
+    pub fn scan_files_next(&mut self) {
+        self.next_file_scan = self.start;
+    }
+
     /// `output` is how many bytes the run has printed. An error continues "it was stopped: ".
     pub fn check(&mut self, threads: &[Pid], output: u64) -> Result<(), String> {
         // Any thread tells of its whole process, except a main thread that has ended.

@@ -82,7 +82,8 @@ impl Processes {
 
     /// Sends a signal to each process, once.
     pub fn signal(&self, signal: Signal) {
-        for &id in lock(&self.threads).iter().filter(|&&id| ProcessStatus::of(id).is_some_and(|it| it.process() == id)) {
+        for &id in lock(&self.threads).iter().filter(|&&id| ProcessStatus::of(id).is_some_and(|it| it.process() == id))
+        {
             let _ = kill(id, signal);
         }
     }

@@ -5,9 +5,9 @@ use achro_support::failure::{Failure, Result};
 use achro_support::{Guard, keyboard};
 
 use super::run;
-use crate::output::tell;
 use crate::job::Job;
 use crate::options::Options;
+use crate::output::tell;
 use crate::web::Site;
 
 /// Runs what `load` gives, and does so afresh each time that a page asks. Gives the result of the last run.

@@ -68,7 +68,8 @@ struct Focus {
 
 fn start_tracer(world: &Arc<World>, job: &Job, program: &Path, console: &mut Option<Console>) -> Result<Tracer> {
     let streams = console.as_ref().map(Console::streams).transpose();
-    let streams = streams.map_err(|error| Failure::runtime(format!("Cannot give the program its terminal: {error}.")))?;
+    let streams =
+        streams.map_err(|error| Failure::runtime(format!("Cannot give the program its terminal: {error}.")))?;
     let launch = launch::describe_run(job, &world.tree, program, streams)?;
     Tracer::start(world.clone(), launch, job.time_limit.is_some()).map_err(|refusal| {
         // bubblewrap has said why.
@@ -184,14 +185,18 @@ impl Running {
             self.tell_of_children_at = Some(Duration::MAX);
             let names: BTreeSet<_> = tasks.values().map(|task| idle::name(task.identity.process)).collect();
             let names = Vec::from_iter(names).join(", ");
-            tell(format_args!("the program has ended, and achro waits for what it started: {names}. Ctrl-C stops that."));
+            tell(format_args!(
+                "the program has ended, and achro waits for what it started: {names}. Ctrl-C stops that."
+            ));
         }
     }
 
     /// Asks every process to end, and then makes it.
     fn end_processes(&mut self) {
         self.was_stopped |= self.ending().is_none();
-        // Once the script is over, its verdict stands.
+        // A whole script can run between two measurements. After this one, its verdict stands.
+        self.event_loop.meter.iter_mut().for_each(Meter::scan_files_next);
+        self.event_loop.measure();
         let meter = self.event_loop.meter.take();
         self.event_loop.forget_pause();
         self.signal(if self.is_scripted { Signal::SIGTERM } else { Signal::SIGINT });
@@ -278,7 +283,9 @@ impl Subject for Running {
     fn stop(&mut self) -> Result<()> {
         self.end_processes();
         let _ = self.end.set(End { ending: self.ending().filter(|_| !self.was_stopped) });
-        self.breach().map_or(Ok(()), |breach| Err(Failure::runtime(format!("the program was stopped: {breach}.")).blaming(Blame::Program)))
+        self.breach().map_or(Ok(()), |breach| {
+            Err(Failure::runtime(format!("the program was stopped: {breach}.")).blaming(Blame::Program))
+        })
     }
 }
 

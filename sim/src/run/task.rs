@@ -65,7 +65,19 @@ impl Task {
         let (turn, polls, needs_filter, is_vforking, burst, broken, scheduling, time_slices, cpu_time) =
             Default::default();
         let state = State::Running;
-        Self { identity, state, turn, polls, needs_filter, is_vforking, burst, broken, scheduling, time_slices, cpu_time }
+        Self {
+            identity,
+            state,
+            turn,
+            polls,
+            needs_filter,
+            is_vforking,
+            burst,
+            broken,
+            scheduling,
+            time_slices,
+            cpu_time,
+        }
     }
 
     /// Whether it cannot run until achro lets it.
@@ -125,7 +137,8 @@ impl Task {
                 entry.end(wait.on_signal)
             }
             State::Parked(entry, wait, since)
-                if Some(result) == wait.on_timeout && wait.kernel_timeout.is_some_and(|time| since.elapsed() >= time / 2) =>
+                if Some(result) == wait.on_timeout
+                    && wait.kernel_timeout.is_some_and(|time| since.elapsed() >= time / 2) =>
             {
                 self.broken = Some(Broken { deadline: wait.deadline, remainder: None });
                 entry.repeat()

@@ -206,7 +206,11 @@ impl Tracer {
         self.turns += 1;
         task.turn = self.turns;
         if let Reply::Wait(wait) = reply {
-            return task.begin_wait(entry, wait, self.may_hold && !self.world.has_unseen_signals.load(Ordering::Relaxed));
+            return task.begin_wait(
+                entry,
+                wait,
+                self.may_hold && !self.world.has_unseen_signals.load(Ordering::Relaxed),
+            );
         }
         task.forget_wait();
         match reply {

@@ -47,7 +47,8 @@ impl Alarm {
 
     pub fn ring_in(&self, time: Duration) {
         // Zero would stop it.
-        let [it_interval, it_value] = [PERIOD, time.max(Duration::from_nanos(1))].map(|time| *TimeSpec::from(time).as_ref());
+        let [it_interval, it_value] =
+            [PERIOD, time.max(Duration::from_nanos(1))].map(|time| *TimeSpec::from(time).as_ref());
         let setting = libc::itimerspec { it_interval, it_value };
         // SAFETY: the call only reads `setting`.
         unsafe { libc::syscall(libc::SYS_timer_settime, self.timer, 0, &raw const setting, 0_usize) };

@@ -34,7 +34,8 @@ impl Blocked {
         let text = std::fs::read_to_string(format!("/proc/{id}/syscall")).ok()?;
         let mut words = text.split_whitespace();
         let number = words.next()?.parse().ok()?;
-        let arguments: Vec<_> = words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()).collect();
+        let arguments: Vec<_> =
+            words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()).collect();
         Some(Self { id, call: Call::new(number, &arguments) })
     }
 
@@ -55,7 +56,13 @@ impl Blocked {
             vec![call.int(0)]
         } else if POLLS.contains(&call.number) {
             let entries = read(0, count(1) * size_of::<libc::pollfd>());
-            entries.as_chunks::<8>().0.iter().map(|&entry| i64::from_le_bytes(entry) as i32).filter(|&fd| fd >= 0).collect()
+            entries
+                .as_chunks::<8>()
+                .0
+                .iter()
+                .map(|&entry| i64::from_le_bytes(entry) as i32)
+                .filter(|&fd| fd >= 0)
+                .collect()
         } else if SELECTS.contains(&call.number) {
             let set = read(1, count(0).div_ceil(8));
             (0..8 * set.len()).filter(|fd| set[fd / 8] >> (fd % 8) & 1 == 1).map(|fd| fd as i32).collect()

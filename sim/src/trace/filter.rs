@@ -70,7 +70,8 @@ impl Filter {
 
     /// As an array of `struct sock_filter`.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let fields = self.0.iter().map(|op| [&op.code.to_ne_bytes()[..], &[op.jt, op.jf], &op.k.to_ne_bytes()].concat());
+        let fields =
+            self.0.iter().map(|op| [&op.code.to_ne_bytes()[..], &[op.jt, op.jf], &op.k.to_ne_bytes()].concat());
         fields.flatten().collect()
     }
 }

@@ -31,7 +31,8 @@ impl ProcessStatus {
 
     /// Whether a set of signals, such as `SigCgt`, has this one.
     pub fn has_signal(&self, set: &str, signal: i32) -> bool {
-        u64::from_str_radix(self.text(set), 16).is_ok_and(|mask| mask.checked_shr(signal as u32 - 1).unwrap_or(0) & 1 == 1)
+        u64::from_str_radix(self.text(set), 16)
+            .is_ok_and(|mask| mask.checked_shr(signal as u32 - 1).unwrap_or(0) & 1 == 1)
     }
 
     /// The id by which the thread knows itself. In the sandbox, that is not the one that achro knows.

@@ -93,7 +93,9 @@ pub enum Event {
     Boundary,
     Executed,
     /// It has started a thread or a process. After a `vfork` it waits for that.
-    Started { is_vfork: bool },
+    Started {
+        is_vfork: bool,
+    },
     /// It is about to take a signal.
     Signal(c_int),
     /// Its process has stopped, as by SIGSTOP.
@@ -217,7 +219,9 @@ pub fn send_timer_signal(process: Pid, thread: Option<Pid>, signal: c_int, timer
     unsafe {
         match thread {
             None => libc::syscall(libc::SYS_rt_sigqueueinfo, process.as_raw(), signal, info.as_ptr()),
-            Some(id) => libc::syscall(libc::SYS_rt_tgsigqueueinfo, process.as_raw(), id.as_raw(), signal, info.as_ptr()),
+            Some(id) => {
+                libc::syscall(libc::SYS_rt_tgsigqueueinfo, process.as_raw(), id.as_raw(), signal, info.as_ptr())
+            }
         }
     };
 }

@@ -2,8 +2,8 @@
 
 use std::ffi::c_long;
 
-pub use layout::{COUNT, ELF_MACHINE, ENTERED};
 use layout::{ARGUMENTS, COUNTER, INSTRUCTION_LENGTH, NUMBER, RESULT, STACK};
+pub use layout::{COUNT, ELF_MACHINE, ENTERED};
 
 /// Indexes into `user_regs_struct`.
 #[cfg(target_arch = "x86_64")]

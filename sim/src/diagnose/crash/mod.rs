@@ -7,7 +7,6 @@ mod unwind;
 use achro_support::printable;
 use image::Image;
 
-use crate::files::program;
 use crate::trace::qemu::cpu::Cpu;
 use crate::trace::thread::Thread;
 
@@ -40,7 +39,7 @@ fn is_handled(thread: &Thread, signal: i32) -> bool {
 
 /// The address of the instruction, and then one inside each call that led to it.
 fn frames(thread: &Thread) -> Vec<u64> {
-    if program::is_emulated(thread) {
+    if thread.is_emulated {
         let is_running = |cpu: &Cpu| Image::at(thread, cpu.counter_and_link()[0]).is_some();
         let Some([counter, link]) = Cpu::find(thread, is_running).map(|cpu| cpu.counter_and_link()) else {
             return Vec::new();

@@ -60,7 +60,7 @@ impl Foreign {
         let is_in = |prefixes: &str| prefixes.split(' ').any(|prefix| text.starts_with(prefix));
         if !self.is_new(path) || is_in(USUAL_FILES) || is_hidden_or_library(path) {
             return None;
-        } else if is_in(SYSTEM_FILES) && !program::is_emulated(thread) {
+        } else if is_in(SYSTEM_FILES) && !thread.is_emulated {
             return None;
         }
         let file = tree.mounts.metadata(path, true).ok().filter(fs::Metadata::is_file)?;
@@ -87,7 +87,7 @@ impl Foreign {
         // What a player starts is its own matter.
         let parent = fs::read_link(thread.proc("exe")).ok()?;
         let is_shell = SHELLS.iter().any(|shell| parent.ends_with(shell));
-        (is_shell || program::is_emulated(thread) || !is_system_tool(&parent)).then(|| {
+        (is_shell || thread.is_emulated || !is_system_tool(&parent)).then(|| {
             self.named.push(path.into());
             let remedy = "A kit has BusyBox's commands and the players.";
             format!(

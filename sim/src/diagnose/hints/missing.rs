@@ -84,7 +84,7 @@ impl Missing {
             self.loading.insert(thread.id, name.into());
         } else if !is_optional(given) && self.files.iter().all(|miss| miss.given != given) {
             let program = fs::read_link(thread.proc("exe")).unwrap_or_default();
-            let is_by_system_tool = !program::is_emulated(thread) && program::is_system_tool(&program);
+            let is_by_system_tool = !thread.is_emulated && program::is_system_tool(&program);
             if self.files.len() == MOST_KEPT {
                 // The last ones are the nearest to a failure.
                 self.files.remove(0);

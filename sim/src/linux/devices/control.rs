@@ -90,9 +90,9 @@ pub fn fcntl(thread: &mut Thread, file: &mut OpenFile) -> nix::Result<Reply> {
             file.is_async = flags & libc::O_ASYNC != 0;
             Ok(Reply::Return(0))
         }
-        libc::F_GETFL if file.is_async => {
-            thread.run(libc::SYS_fcntl, &[fd, command]).map(|flags| Reply::Return(flags as i64 | i64::from(libc::O_ASYNC)))
-        }
+        libc::F_GETFL if file.is_async => thread
+            .run(libc::SYS_fcntl, &[fd, command])
+            .map(|flags| Reply::Return(flags as i64 | i64::from(libc::O_ASYNC))),
         libc::F_SETOWN | F_SETOWN_EX => {
             // Programs name themselves. The kernel is told too, for F_GETOWN.
             file.owner = (flags != 0).then(|| thread.process());

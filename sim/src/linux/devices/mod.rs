@@ -188,7 +188,9 @@ fn operate(world: &World, thread: &mut Thread, file: &mut OpenFile, operation: O
         Operation::Status => status::answer(world, thread, file.raw.node(), Layout::Stat, call.arguments[1]),
         Operation::Map if call.int(3) & libc::MAP_ANONYMOUS != 0 => Ok(Reply::Pass),
         Operation::Map => map(world, thread, file),
-        Operation::Fcntl if ![libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&call.int(1)) => control::fcntl(thread, file),
+        Operation::Fcntl if ![libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&call.int(1)) => {
+            control::fcntl(thread, file)
+        }
         Operation::Close => Ok(Reply::Pass),
         Operation::Fcntl | Operation::Duplicate => {
             let copy = thread.run(call.number, &call.arguments)?;

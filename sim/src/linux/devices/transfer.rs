@@ -28,7 +28,13 @@ pub struct Shape {
     pub positioned: bool,
 }
 
-pub fn answer(world: &World, thread: &mut Thread, file: &mut OpenFile, direction: Direction, shape: Shape) -> nix::Result<Reply> {
+pub fn answer(
+    world: &World,
+    thread: &mut Thread,
+    file: &mut OpenFile,
+    direction: Direction,
+    shape: Shape,
+) -> nix::Result<Reply> {
     let [_, address, count, offset, ..] = thread.call.arguments;
     file.raw.set_word_size(if thread.is_emulated { 4 } else { size_of::<libc::c_long>() });
     let segments = if shape.vectored { segments(thread, address, count)? } else { vec![(address, count)] };

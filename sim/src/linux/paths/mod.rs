@@ -141,7 +141,7 @@ fn answer_for_qemu(
     role: Role,
 ) -> Option<nix::Result<Reply>> {
     match role {
-        ReadLink if path == Path::new(CPU_INFO_LINK.0) && program::is_emulated(thread) => {
+        ReadLink if path == Path::new(CPU_INFO_LINK.0) && thread.is_emulated => {
             let [buffer, length] = [index + 1, index + 2].map(|index| thread.call.arguments[index]);
             let target = &CPU_INFO_LINK.1.as_bytes()[..CPU_INFO_LINK.1.len().min(length as usize)];
             Some(thread.write(buffer, target).map(|()| Reply::Return(target.len() as i64)))
@@ -150,7 +150,7 @@ fn answer_for_qemu(
         Probe => {
             let folder = program::outside_sysroot(path)?;
             let is_kits = folder.parent().is_none() || world.tree.locate(&folder) != folder;
-            (is_kits && world.tree.mounts.is_folder(path) && program::is_emulated(thread)).then_some(Err(Errno::ENOENT))
+            (is_kits && world.tree.mounts.is_folder(path) && thread.is_emulated).then_some(Err(Errno::ENOENT))
         }
         _ => None,
     }
@@ -172,7 +172,7 @@ fn replace_if_missing(
         world.fallback.find(&world.tree, thread, path, |line| world.warn_once(line))
     });
     let replacement = replacement.flatten();
-    if matches!(role, Open(_)) && qt::is_plugin(path) && !program::is_emulated(thread) {
+    if matches!(role, Open(_)) && qt::is_plugin(path) && !thread.is_emulated {
         qt::choose_panel(&world.kit);
     }
     if matches!(role, Open(_) | Enter | Execute | MakeFolder) {

@@ -47,7 +47,8 @@ pub fn time(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
 }
 
 pub fn times(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
-    let [cpu, uptime] = [Clock::Cpu, Clock::Uptime].map(|clock| (read(world, thread, clock).as_millis() / TICK_MS) as u64);
+    let [cpu, uptime] =
+        [Clock::Cpu, Clock::Uptime].map(|clock| (read(world, thread, clock).as_millis() / TICK_MS) as u64);
     thread.write_words(thread.call.arguments[0], &[cpu, 0, 0, 0]).map(|()| Reply::Polled(Some(uptime as i64)))
 }
 

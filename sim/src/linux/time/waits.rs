@@ -81,7 +81,9 @@ pub fn clock_nanosleep(world: &World, thread: &mut Thread) -> nix::Result<Reply>
     let clock = Clock::with_id(thread.call.int(0)).filter(|&clock| clock != Clock::Cpu);
     match (clock, thread.call.int(1) & libc::TIMER_ABSTIME) {
         (None, _) => Ok(Reply::Pass),
-        (_, 0) => sleep(world, Timeout::behind(thread, 2, None)?, remainder(thread.call.arguments[3], Unit::Nanoseconds)),
+        (_, 0) => {
+            sleep(world, Timeout::behind(thread, 2, None)?, remainder(thread.call.arguments[3], Unit::Nanoseconds))
+        }
         _ => sleep(world, Timeout::behind(thread, 2, clock)?, None),
     }
 }

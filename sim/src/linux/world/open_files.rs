@@ -154,6 +154,9 @@ impl Files {
 
     /// Wakes the programs that poll a device which now has something to read. Gives the processes that are due a SIGIO.
     pub fn show_readiness(&mut self) -> Vec<Pid> {
-        self.open.values_mut().filter_map(|file| (file.show_readiness() && file.is_async).then_some(file.owner)?).collect()
+        self.open
+            .values_mut()
+            .filter_map(|file| (file.show_readiness() && file.is_async).then_some(file.owner)?)
+            .collect()
     }
 }

@@ -43,7 +43,6 @@ impl Outside {
         }
     }
 
-
     pub fn is_talking(&mut self, threads: impl Iterator<Item = Pid> + Clone) -> bool {
         self.uncalled.retain(|_, owner| threads.clone().any(|id| id == *owner));
         self.sockets.retain(|&inode, place| {

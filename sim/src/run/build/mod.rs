@@ -17,7 +17,6 @@ use first_error::FirstError;
 use nix::sys::signal::{SigSet, SigmaskHow, Signal};
 use nix::sys::signalfd::{SfdFlags, SignalFd};
 
-use crate::output::{Stream, tell};
 use super::limits::{self, Meter};
 use super::processes::Processes;
 use super::tracer::Refusal;
@@ -26,6 +25,7 @@ use crate::files::mounts::Mounts;
 use crate::files::sandbox;
 use crate::files::scratch::{Scratch, cannot_write};
 use crate::job::Job;
+use crate::output::{Stream, tell};
 use crate::project::toolchain;
 use crate::trace::ending::Ending;
 use crate::trace::filter::Filter;
