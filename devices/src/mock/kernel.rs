@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use std::io;
 use std::time::{Duration, SystemTime};
 
-use super::clock::{self, Time};
 use super::driver::{Argument, Context, Control, Driver, File, Input, Mapping, Node, errno};
 use super::kits::Kit;
 use super::log::Log;
-use super::modules::Modules;
 use super::slot::{self, Now, Slot};
+use super::time::{self, Time};
 use crate::BoardKind;
 use crate::backend::{Access, Fd};
 
@@ -52,6 +51,24 @@ pub(super) struct Kernel {
     pub files: BTreeMap<Fd, OpenFile>,
     last_fd: Fd,
     last_input: Duration,
+}
+
+pub(super) struct Modules {
+    /// Each module file's path, and the kernel release that it was built for.
+    pub files: BTreeMap<String, String>,
+    /// Whether the module that the others depend on is loaded.
+    pub has_interface: bool,
+    /// Whether that module fails to get its GPIO pins.
+    pub lacks_pins: bool,
+    /// Whether the bus's traffic has pushed the loading of that module out of the kernel's log.
+    pub has_full_log: bool,
+    pub is_root: bool,
+}
+
+impl Default for Modules {
+    fn default() -> Self {
+        Self { files: BTreeMap::new(), has_interface: true, lacks_pins: false, has_full_log: false, is_root: true }
+    }
 }
 
 impl Kernel {
@@ -219,7 +236,7 @@ impl Kernel {
         let open = self.open_file(fd)?;
         let (slot, registers, now) = (open.slot, open.node.register_count, self.time.now());
         if self.has_waited_in_vain() && (registers.is_some() || self.slots[slot].driver.is_polled_for_a_person()) {
-            return Err(clock::nothing_planned());
+            return Err(time::nothing_planned());
         }
         let result = self.call_on(fd, Some(Access::Write), |driver, file, context| driver.read(file, bytes, context));
         let slot = &mut self.slots[slot];

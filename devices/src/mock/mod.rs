@@ -38,6 +38,7 @@ mod planning;
 mod proc_files;
 mod running;
 mod slot;
+mod time;
 mod variants;
 
 use std::fmt;

@@ -1,29 +1,10 @@
 //! Kernel modules, and the calls that only root may make.
 
-use std::collections::BTreeMap;
 use std::io;
 
 use super::driver::{Node, errno};
-use super::kernel::Kernel;
+use super::kernel::{Kernel, Modules};
 use super::slot::Condition;
-
-pub(super) struct Modules {
-    /// Each module file's path, and the kernel release that it was built for.
-    pub files: BTreeMap<String, String>,
-    /// Whether the module that the others depend on is loaded.
-    pub has_interface: bool,
-    /// Whether that module fails to get its GPIO pins.
-    pub lacks_pins: bool,
-    /// Whether the bus's traffic has pushed the loading of that module out of the kernel's log.
-    pub has_full_log: bool,
-    pub is_root: bool,
-}
-
-impl Default for Modules {
-    fn default() -> Self {
-        Self { files: BTreeMap::new(), has_interface: true, lacks_pins: false, has_full_log: false, is_root: true }
-    }
-}
 
 impl Kernel {
     pub fn module_file(&self, path: &str) -> Option<String> {

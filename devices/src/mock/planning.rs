@@ -4,7 +4,7 @@ use std::panic::Location;
 use std::time::Duration;
 
 use super::MockKit;
-use super::clock::Timer;
+use super::time::Timer;
 
 /// A press is held for this long, and the next one comes after the pause. Scripts use the same times.
 pub(super) const PRESS: Duration = Duration::from_millis(80);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Traffic;
-use super::driver::{Change, Context, Control, Driver, Node, Reading};
+use super::driver::{Change, Context, Control, Driver, Node, OtherDevices, Reading};
 use super::log::Log;
 
 /// How many changes of each reading are kept.
@@ -185,7 +185,40 @@ fn enter<T>(
     let (before, rest) = slots.split_at_mut(number);
     let (own, after) = rest.split_at_mut(1);
     let (Slot { name, driver, .. }, mut delay) = (&mut own[0], Duration::ZERO);
-    let mut context =
-        Context { device: name, time: now.time, date: now.date, log, delay: &mut delay, others: [before, after] };
+    let mut context = Context {
+        device: name,
+        time: now.time,
+        date: now.date,
+        log,
+        delay: &mut delay,
+        others: &mut Others([before, after]),
+    };
     (call(&mut **driver, &mut context), delay)
+}
+
+/// The kit's devices before one, and those after it.
+struct Others<'a>([&'a mut [Slot]; 2]);
+
+impl Others<'_> {
+    fn owner(&mut self, reading: &str) -> Option<&mut Slot> {
+        let mut others = self.0.iter_mut().flat_map(|slots| slots.iter_mut());
+        let slot = others.find(|slot| slot.histories.contains_key(reading) && !slot.condition.is_failing)?;
+        slot.is_used = true;
+        Some(slot)
+    }
+}
+
+impl OtherDevices for Others<'_> {
+    fn reading(&mut self, name: &str, time: Duration) -> Option<Reading> {
+        let slot = self.owner(name)?;
+        (slot.activity.reads, slot.activity.last_read) = (slot.activity.reads + 1, time);
+        slot.driver.readings().into_iter().find(|reading| reading.name == name)
+    }
+
+    fn set_reading(&mut self, name: &str, bytes: &[u8], time: Duration) {
+        if let Some(slot) = self.owner(name) {
+            slot.driver.set_reading(bytes);
+            slot.record(time);
+        }
+    }
 }

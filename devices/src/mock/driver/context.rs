@@ -8,7 +8,6 @@ use std::time::Duration;
 use super::{Reading, errno};
 use crate::mock::Severity;
 use crate::mock::log::{Entry, Log};
-use crate::mock::slot::Slot;
 
 /// The kernel around a driver.
 pub struct Context<'a> {
@@ -17,8 +16,13 @@ pub struct Context<'a> {
     pub(in crate::mock) date: Duration,
     pub(in crate::mock) log: &'a mut Log,
     pub(in crate::mock) delay: &'a mut Duration,
-    /// The kit's devices before this one, and those after it.
-    pub(in crate::mock) others: [&'a mut [Slot]; 2],
+    pub(in crate::mock) others: &'a mut dyn OtherDevices,
+}
+
+/// The rest of the kit, for [`Context::reading`] and [`Context::set_reading`].
+pub(in crate::mock) trait OtherDevices {
+    fn reading(&mut self, name: &str, time: Duration) -> Option<Reading>;
+    fn set_reading(&mut self, name: &str, bytes: &[u8], time: Duration);
 }
 
 impl fmt::Debug for Context<'_> {
@@ -55,26 +59,12 @@ impl Context<'_> {
 
     /// A reading of another device; none while that device fails. It counts as a read of that device.
     pub fn reading(&mut self, name: &str) -> Option<Reading> {
-        let time = self.time;
-        let slot = self.owner(name)?;
-        (slot.activity.reads, slot.activity.last_read) = (slot.activity.reads + 1, time);
-        slot.driver.readings().into_iter().find(|reading| reading.name == name)
+        self.others.reading(name, self.time)
     }
 
     /// Sets an output of another device, as a driver does that shares its pins.
     pub fn set_reading(&mut self, name: &str, bytes: &[u8]) {
-        let time = self.time;
-        if let Some(slot) = self.owner(name) {
-            slot.driver.set_reading(bytes);
-            slot.record(time);
-        }
-    }
-
-    fn owner(&mut self, reading: &str) -> Option<&mut Slot> {
-        let mut others = self.others.iter_mut().flat_map(|slots| slots.iter_mut());
-        let slot = others.find(|slot| slot.histories.contains_key(reading) && !slot.condition.is_failing)?;
-        slot.is_used = true;
-        Some(slot)
+        self.others.set_reading(name, bytes, self.time);
     }
 }
 

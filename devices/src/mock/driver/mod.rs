@@ -53,6 +53,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(super) use context::OtherDevices;
 pub use context::{Argument, Context, Direct};
 pub use display::Display;
 pub use input::{Control, Input};
