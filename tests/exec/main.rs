@@ -19,6 +19,7 @@ mod peripherals;
 mod programs;
 mod project;
 mod sandbox;
+mod script_lines;
 mod signals;
 mod time;
 

@@ -71,7 +71,8 @@ fn lines_and_patterns_are_exact() {
             &format!("expect exit 0 within 60000\n{line}"),
         )
     };
-    lcd("expect lcd \"Count: 1\"\nexpect lcd line 2 is done\nexpect lcd line 1 matches \"^Count: \\d+$\"").ok();
+    lcd("expect lcd \"Count: 1\"").fails(1, "A part of a longer number does not count");
+    lcd("expect lcd \"Count: 10\"\nexpect lcd line 2 is done\nexpect lcd line 1 matches \"^Count: \\d+$\"").ok();
     lcd("expect lcd line 1 is \"Count: 1\" within 0").fails(1, "line 1 to be \"Count: 1\", but it shows \"Count: 10 ");
 }
 

@@ -35,6 +35,7 @@ pub struct Web {
 /// Shows the kit at the lasting site, or else starts a server and prints its address.
 pub fn open(options: &Options, kit: &MockKit, requests: Sender<Request>) -> Result<Web> {
     transcript::start();
+    transcript::set_region(crate::printed::region_of(&options.language, kit));
     let is_lasting = Site::lasting().is_some();
     let run = Arc::new(ShownRun::new(kit, options, is_lasting, requests.clone()));
     Site::lasting().unwrap_or_default().show(&run, options.web.flatten())?;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use achro_support::failure;
+use achro_support::{OutputDecoder, Region, failure};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -26,8 +26,9 @@ struct Transcript {
     /// How many bytes came before the first piece, and before the end of the last.
     start: usize,
     end: usize,
-    /// For each voice, the start of a character whose rest has not come yet.
-    partial: [Vec<u8>; 3],
+    region: Region,
+    /// One for each voice.
+    decoders: [Option<OutputDecoder>; 3],
 }
 
 /// None until a page may want it.
@@ -42,6 +43,13 @@ pub fn start() {
     failure::mirror(|line, is_told| {
         note(if is_told { Voice::Achro } else { Voice::Output }, format!("{line}\n").as_bytes());
     });
+}
+
+/// Whose encoding output that is not UTF-8 is taken to have.
+pub fn set_region(region: Region) {
+    if let Some(transcript) = &mut *transcript() {
+        (transcript.region, transcript.decoders) = (region, Default::default());
+    }
 }
 
 pub fn note(voice: Voice, bytes: &[u8]) {
@@ -61,7 +69,7 @@ pub fn clear() {
     if let Some(transcript) = &mut *transcript() {
         // A byte is skipped, so that each tab drops the text that it has.
         let start = transcript.end + 1;
-        *transcript = Transcript { start, end: start, ..Transcript::default() };
+        *transcript = Transcript { start, end: start, region: transcript.region, ..Transcript::default() };
     }
 }
 
@@ -72,14 +80,11 @@ pub fn changes(seen: &mut usize) -> Option<Value> {
 
 impl Transcript {
     fn note(&mut self, voice: Voice, bytes: &[u8]) {
-        let partial = &mut self.partial[voice as usize];
-        let mut bytes = [partial, bytes].concat();
-        *partial = bytes.split_off(bytes.len() - unfinished_length(&bytes));
-        let text = String::from_utf8_lossy(&bytes);
+        let text = self.decoders[voice as usize].get_or_insert_with(|| OutputDecoder::new(self.region)).push(bytes);
         self.end += text.len();
         match self.pieces.back_mut() {
             Some((last, piece)) if *last == voice => piece.push_str(&text),
-            _ => self.pieces.push_back((voice, text.into_owned())),
+            _ => self.pieces.push_back((voice, text)),
         }
         while self.end - self.start > MOST_BYTES || self.pieces.len() > MOST_PIECES {
             let excess = (self.end - self.start).saturating_sub(MOST_BYTES);
@@ -105,26 +110,18 @@ impl Transcript {
     }
 }
 
-/// How many bytes at the end are the start of a UTF-8 character.
-fn unfinished_length(bytes: &[u8]) -> usize {
-    let is_unfinished = |&length: &usize| {
-        str::from_utf8(&bytes[bytes.len() - length..]).is_err_and(|error| error.error_len().is_none())
-    };
-    (1..=bytes.len().min(3)).find(is_unfinished).unwrap_or(0)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_character_that_comes_in_parts_stays_whole() {
-        let (mut transcript, mut seen) = (Transcript::default(), 0);
+        let (mut transcript, mut seen) = (Transcript { region: Region::Korea, ..Transcript::default() }, 0);
         transcript.note(Voice::Output, &"a한".as_bytes()[..2]);
         assert_eq!(transcript.changes(&mut seen).unwrap()["pieces"][0]["text"], "a");
-        transcript.note(Voice::Errors, b"\xff!");
+        transcript.note(Voice::Errors, b"\xC1\xD8\xBA\xF1!");
         transcript.note(Voice::Output, &"a한".as_bytes()[2..]);
-        let pieces = json!([{ "voice": "errors", "text": "\u{fffd}!" }, { "voice": "output", "text": "한" }]);
+        let pieces = json!([{ "voice": "errors", "text": "준비!" }, { "voice": "output", "text": "한" }]);
         assert_eq!(transcript.changes(&mut seen).unwrap()["pieces"], pieces);
         assert_eq!(transcript.changes(&mut seen), None);
     }
