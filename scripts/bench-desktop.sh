@@ -9,36 +9,70 @@ time_to_first_line() {
 	"$@" | { read -r _ && echo $((${EPOCHREALTIME/[.,]/} - start)) && cat >/dev/null; }
 }
 
-# The last release is built and measured in the same run, since a start's time depends on the machine.
-released_achro() {
-	local dir=$work/released
-	[[ -d $dir ]] || { mkdir -p "$dir" && git archive "$release" | tar -x -C "$dir"; }
-	(cd "$dir" && CARGO_TARGET_DIR=$dir/target cargo_programs build --locked --release -p achro --bin achro)
-}
-
 simulator() {
-	local achro released dir=$work/simulator kit plain mock before now
-	achro=$(host_achro) released=$(released_achro)
+	local achro dir=$work/simulator kit plain mock theirs ours
+	local -A tenths=([achro-em]=12 [gec6818]=18)
+	achro=$(host_achro)
+	install_packages umockdev
 	rm -rf "$dir" && mkdir -p "$dir"
 	cc -O2 tests/programs/pixels.c -o "$dir/pixels"
 	echo 'expect exit 0 within 60000' >"$dir/script"
 	for _ in {1..9}; do
 		"$dir/pixels" "$dir/file" >>"$dir/plain"
-		"$achro" exec --mock gec6818 --script "$dir/script" -- "$dir/pixels" /dev/fb0 >>"$dir/mock"
+		"$achro" exec --mock gec6818 --real-time --script "$dir/script" -- "$dir/pixels" /dev/fb0 >>"$dir/mock"
 	done
 	plain=$(median <"$dir/plain") mock=$(median <"$dir/mock")
 	row 'A write for each pixel, to a plain file' "$plain" us
 	row 'The same to the screen under exec' "$mock" us $((3 * plain))
 	for kit in achro-em gec6818; do
 		for _ in {1..51}; do
-			time_to_first_line "$released" exec --mock $kit --script "$dir/script" -- echo line >>"$dir/before-$kit"
-			time_to_first_line "$achro" exec --mock $kit --script "$dir/script" -- echo line >>"$dir/now-$kit"
+			time_to_first_line umockdev-run -- echo line >>"$dir/umockdev-$kit"
+			(cd "$dir" && time_to_first_line "$achro" exec --mock $kit --script script -- echo line) >>"$dir/achro-$kit"
 		done
-		before=$(median <"$dir/before-$kit") now=$(median <"$dir/now-$kit")
-		row "From exec to the first line on the $kit: last release" "$before" us
-		# These medians differ by about a tenth between runs.
-		row "From exec to the first line on the $kit" "$now" us $((before * 11 / 10))
+		theirs=$(median <"$dir/umockdev-$kit") ours=$(median <"$dir/achro-$kit")
+		row "From umockdev-run to the first line" "$theirs" us
+		row "From exec to the first line on the $kit" "$ours" us $((theirs * tenths[$kit] / 10))
 	done
+}
+
+# microseconds COMMAND...: the median of three runs.
+microseconds() {
+	local start
+	for _ in {1..3}; do
+		start=${EPOCHREALTIME/[.,]/}
+		"$@" >&2 || die "$* has failed."
+		echo $((${EPOCHREALTIME/[.,]/} - start))
+	done | median
+}
+
+# an_hour WHAT PROGRAM WAY LEAST: the stopwatch must be right after an hour, at LEAST times real time.
+an_hour() {
+	local time
+	time=$(microseconds "$achro" exec --mock achro-em --script hour.script -- "$2" "$3")
+	row "An hour of $1: $((3600000000 / time)) times real time" $((time / 1000)) ms $((3600000 / $4))
+}
+
+clock() {
+	local achro dir=$work/clock reads=200000 none many bare
+	achro=$(host_achro)
+	install_packages gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user
+	rm -rf "$dir" && mkdir -p "$dir"
+	cc -O2 -pthread tests/programs/stopwatch.c -o "$dir/native"
+	arm-linux-gnueabihf-gcc -O2 -static -pthread tests/programs/stopwatch.c -o "$dir/arm"
+	cc -O2 benches/stops.c -o "$dir/stops"
+	cd "$dir" || return
+	printf 'wait 3600500\nexpect fnd 6000 within 0\n' >hour.script
+	echo 'expect exit 0 within 86400000' >end.script
+	an_hour 'polling every 10 ms' ./native sleep 100
+	an_hour 'the same on ARM' ./arm sleep 50
+	an_hour 'polling with no sleep' ./native poll 20
+	an_hour 'three processes' ./native processes 20
+	none=$(microseconds "$achro" exec --mock achro-em --script end.script -- ./stops read 0)
+	many=$(microseconds "$achro" exec --mock achro-em --script end.script -- ./stops read $reads)
+	bare=$(microseconds taskset -c 0 ./stops trace $reads)
+	row 'A bare ptrace stop on one core' $((bare * 1000 / reads)) ns
+	row 'A read of the switches in a scripted run' $(((many - none) * 1000 / reads)) ns $((bare * 2500 / reads))
+	cd "$root" || return
 }
 
 # watch_film SECONDS: every part of the film's picture moves, so that the whole screen is sent each time.

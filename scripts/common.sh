@@ -2,7 +2,6 @@
 # What the scripts share. Source it; do not run it.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache_home=${XDG_CACHE_HOME:-$HOME/.cache}
-release=a7cf04a
 board_target=armv7-unknown-linux-musleabihf
 python_tools=$cache_home/achro-python
 conda_tools=$cache_home/achro-conda

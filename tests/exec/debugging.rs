@@ -13,7 +13,7 @@ fn the_clock_starts_at_its_first_read(compiler: &'static [&'static str]) {
         ("2006-03-02 09:59:58", "1141293598 Thu Mar  2 09:59:58 2006"),
         ("2037-12-31 23:59:59", "2145916799 Thu Dec 31 23:59:59 2037"),
     ] {
-        let output = bench.run("achro-em", &["--clock", time, "./clock"], "expect exit 0").ok();
+        let output = bench.run("achro-em", &["--clock", time, "./clock"], "expect exit 0 within 5000").ok();
         assert_eq!(output, format!("{printed}\nit runs\n"));
     }
 }

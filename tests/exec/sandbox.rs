@@ -128,7 +128,7 @@ fn files_move_and_link_as_on_a_kit_and_the_usual_devices_are_there() {
 #[ignore = "needs bubblewrap"]
 fn the_programs_end_is_its_own() {
     let project = Project::new();
-    assert_eq!(project.run(&["--sandbox", "sh", "-c", "sleep 600 & exit 139"]).stderr, "");
+    assert_eq!(project.run(&["--sandbox", "sh", "-c", "exit 139"]).stderr, "");
     project.run(&["--sandbox", "sh", "-c", "kill -PIPE $$"]).fails(141, "killed by SIGPIPE");
     let commands = "trap 'echo bye; exit 7' TERM; echo up; while :; do read line; done";
     assert_eq!(

@@ -57,7 +57,7 @@ fn a_second_is_exactly_a_second_and_each_run_has_the_same_trace() {
     let bench = bench();
     bench.compile("tests/programs/stopwatch.c");
     let traces = ["one", "two"].map(|name| {
-        let script = "press 0\nexpect fnd 0002 lasting 1000..1000 within 4000";
+        let script = "press 0\nexpect saw fnd 0002 lasting 1000..1000 within 4000";
         bench.run("achro-em", &["--trace", name, "./stopwatch", "sleep"], script).ok();
         fs::read_to_string(bench.path(name)).unwrap()
     });

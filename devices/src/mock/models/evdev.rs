@@ -5,7 +5,7 @@ use std::io;
 use std::time::Duration;
 
 use crate::backend::abi::{self, EV_ABS, EV_KEY, EV_SYN, evioc, put_u32};
-use crate::mock::driver::{Argument, Context, File, Node, errno};
+use crate::mock::driver::{Argument, Context, File, Node, UPTIME_AT_START, errno};
 
 const MAJOR: u32 = 13;
 const FIRST_MINOR: u32 = 64;
@@ -67,7 +67,7 @@ impl Queues {
             return Err(errno(if bytes.len() < length { libc::EINVAL } else { libc::EAGAIN }));
         }
         for (slot, (time, (kind, code, value))) in bytes.chunks_exact_mut(length).zip(queue.drain(..count)) {
-            let time = if file.has_monotonic_times { time } else { context.date_at(time) };
+            let time = if file.has_monotonic_times { UPTIME_AT_START + time } else { context.date_at(time) };
             slot.fill(0);
             put_u32(slot, 0, time.as_secs() as u32);
             put_u32(slot, word, time.subsec_micros());
