@@ -79,9 +79,7 @@ fn what_only_this_computer_has_is_named() {
 #[test]
 fn every_fatal_signal_is_named() {
     Project::new().run(&["sh", "-c", "kill -PIPE $$"]).fails(141, "killed by SIGPIPE");
-    Project::new()
-        .run_script(&["sh", "-c", "kill -INT $$"], "expect exit 130 within 60000")
-        .fails(130, "killed by SIGINT");
+    Project::new().run_script(&["sh", "-c", "kill -INT $$"], "expect exit 130").fails(130, "killed by SIGINT");
 }
 
 #[test]
@@ -89,9 +87,7 @@ fn a_tap_beyond_the_other_panels_range_is_pointed_out() {
     let project = Project::new();
     let is_pointed_out = |options: &[&str], tap: &str, then: &str| {
         let commands = format!("exec < /dev/input/event0; echo up; head -c 24 > /dev/null; {then}");
-        let script = format!(
-            "expect output \"up\" within 60000\ntap {tap}\nexpect output \"done\" within 60000\nwait 50\nexpect output \"never\" within 0"
-        );
+        let script = format!("expect output \"up\"\ntap {tap}\nexpect output \"done\"\nexpect output \"never\"");
         let finished = project.run_script(&[options, &["sh", "-c", &commands]].concat(), &script);
         finished.stderr.contains("reached the program as 896,500") && finished.stderr.contains("--touch ft5x0x")
     };

@@ -40,7 +40,7 @@ fn a_bare_exec_runs_the_project_and_options_override_it() {
 fn switch_bytes_gives_the_rebuilt_driver() {
     let bench = project("kit = 'achro-em'\nswitch_bytes = 13\ncommand = 'head -c 13 /dev/fpga_push_switch'");
     assert_eq!(exec(&bench, "work", &[]).ok(), "\0".repeat(13));
-    fs::write(bench.path("work/script"), "hold 8+10\nexpect exit 0 within 60000").unwrap();
+    fs::write(bench.path("work/script"), "hold 8+10\nexpect exit 0").unwrap();
     assert_eq!(exec(&bench, "work", &["--script", "script"]).ok(), "\0".repeat(8) + "\x01\0\x01\0\0");
 }
 

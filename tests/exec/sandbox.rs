@@ -56,7 +56,7 @@ fn nothing_of_the_users_is_seen_or_changed() {
         let mut command =
             project.command("achro-em", &["--sandbox", "sh", "-c", "env; cat /proc/[0-9]*/environ 2>&1; true"]);
         assert!(!project.finish(command.env("TOKEN", "private")).ok().contains("private"));
-        assert_eq!(project.run_script(&["--sandbox", "ls"], "expect exit 0 within 60000").ok(), "link  own\n");
+        assert_eq!(project.run_script(&["--sandbox", "ls"], "expect exit 0").ok(), "link  own\n");
     }
 }
 
@@ -101,9 +101,7 @@ fn the_kit_is_the_same_inside() {
     for compiler in [NATIVE, ARM] {
         for project in Project::for_each_user() {
             for (kit, name, end) in [("achro-em", "descriptors", "led 81"), ("gec6818", "screen", "led 40")] {
-                project
-                    .compile(compiler, name, &[])
-                    .write("script", &format!("expect exit 0 within 60000\nexpect {end}"));
+                project.compile(compiler, name, &[]).write("script", &format!("expect exit 0\nexpect {end}"));
                 project
                     .finish(&mut project.command(kit, &["--sandbox", "--script", "script", &format!("./{name}")]))
                     .ok();
@@ -131,10 +129,7 @@ fn the_programs_end_is_its_own() {
     assert_eq!(project.run(&["--sandbox", "sh", "-c", "exit 139"]).stderr, "");
     project.run(&["--sandbox", "sh", "-c", "kill -PIPE $$"]).fails(141, "killed by SIGPIPE");
     let commands = "trap 'echo bye; exit 7' TERM; echo up; while :; do read line; done";
-    assert_eq!(
-        project.run_script(&["--sandbox", "sh", "-c", commands], "expect output \"up\" within 60000").ok(),
-        "up\nbye\n"
-    );
+    assert_eq!(project.run_script(&["--sandbox", "sh", "-c", commands], "expect output \"up\"").ok(), "up\nbye\n");
     // Its copy may be run, though it has no permission to be.
     project
         .write("orphan", "#!/no/such/shell\n")

@@ -58,7 +58,7 @@ fn times_and_lengths_agree_with_the_trace() {
 fn no_change_is_missed_among_more_than_the_kit_remembers() {
     let commands = r"read go; exec 5> /dev/fpga_led; printf '\7' >&5
                      for _ in $(seq 1500); do printf '\1' >&5; printf '\2' >&5; done";
-    let script = "key enter\nexpect exit 0 within 60000\nexpect saw led 07\nexpect saw led 01 times 1500";
+    let script = "key enter\nexpect exit 0\nexpect saw led 07\nexpect saw led 01 times 1500";
     shell(commands, &format!("{script}\nexpect never led 03\nexpect saw led matches \"0[12]\" times 0"))
         .fails(1, "line 6: expected led matches \"0[12]\" 0 times");
 }
@@ -66,10 +66,7 @@ fn no_change_is_missed_among_more_than_the_kit_remembers() {
 #[test]
 fn lines_and_patterns_are_exact() {
     let lcd = |line: &str| {
-        shell(
-            "printf '%-16s%-16s' 'Count: 10' done > /dev/fpga_text_lcd",
-            &format!("expect exit 0 within 60000\n{line}"),
-        )
+        shell("printf '%-16s%-16s' 'Count: 10' done > /dev/fpga_text_lcd", &format!("expect exit 0\n{line}"))
     };
     lcd("expect lcd \"Count: 1\"").fails(1, "A part of a longer number does not count");
     lcd("expect lcd \"Count: 10\"\nexpect lcd line 2 is done\nexpect lcd line 1 matches \"^Count: \\d+$\"").ok();
@@ -79,8 +76,7 @@ fn lines_and_patterns_are_exact() {
 #[test]
 fn new_output_is_what_came_since_the_input() {
     let talk = |script: &str| {
-        let start =
-            "expect output old within 60000\ntype \"7\\n\"\nexpect new output matches \"^got \\d$\" within 60000";
+        let start = "expect output old\ntype \"7\\n\"\nexpect new output matches \"^got \\d$\"";
         shell("echo old; read a; echo got $a; read a", &format!("{start}\n{script}"))
     };
     talk("expect output old\nexpect never output old for 20").ok();
@@ -91,7 +87,7 @@ fn new_output_is_what_came_since_the_input() {
 #[test]
 fn a_signal_reaches_a_program_and_ends_a_game() {
     let commands = "trap 'exit 0' USR1; echo ready; while :; do read a; done";
-    shell(commands, "expect output ready within 60000\nsignal usr1\nexpect exit 0 within 60000").ok();
+    shell(commands, "expect output ready\nsignal usr1\nexpect exit 0").ok();
     scripted("achro-em", &["mines"], "expect fnd 0010\nsignal INT\npress 1").fails(0, "the program had ended");
     scripted("achro-em", &["mines"], "signal USR1").fails(2, "INT, TERM and HUP");
 }

@@ -13,6 +13,9 @@ pub fn why_it_cannot_fail(expect: &Expect, names: &Names) -> Option<String> {
     let is_denial = matches!(expect.timing, Timing::Never { .. } | Timing::Periods { times: Some(0), .. });
     let is_about_changes = matches!(expect.timing, Timing::Periods { .. } | Timing::Blinking(_));
     let (wanted, reading) = match &expect.target {
+        Target::Output(wanted) if is_denial && has_escape(wanted) => {
+            return Some("output is matched without its colours and other codes. Remove them.".into());
+        }
         Target::Output(wanted) => (wanted, None),
         Target::Value(Probe::Reading(name), wanted) => (wanted, names.reading(name, "").ok()),
         _ => return None,
@@ -23,6 +26,12 @@ pub fn why_it_cannot_fail(expect: &Expect, names: &Names) -> Option<String> {
         let is_certain = !is_about_changes && samples(reading).iter().all(|sample| wanted.matches(sample));
         is_certain.then(|| "every value fits. Write what a right program shows.".into())
     }
+}
+
+fn has_escape(wanted: &Wanted) -> bool {
+    let text = wanted.text().to_ascii_lowercase();
+    text.starts_with('\x1b')
+        || (matches!(wanted, Wanted::Matching(_)) && text.starts_with("\\x1b") && !text.contains('|'))
 }
 
 /// Values so unlike each other that a pattern which takes them all takes anything.

@@ -144,6 +144,7 @@ fn an_expectation_that_holds_for_every_program_is_known() {
         r#"never lcd line 2 "seventeen letters""#,
         r#"saw lcd is "~" times 0"#,
         "never buzzer 02",
+        r#"never output matches "\x1b\[31m""#,
     ] {
         assert!(cannot_fail(&format!("expect {line}")), "{line}");
     }
