@@ -17,7 +17,7 @@ pub struct Args {
     #[command(flatten)]
     run: RunOptions,
 
-    /// Have an ARM program wait for gdb-multiarch on this port of 127.0.0.1
+    /// Have the program wait for gdb on this port of 127.0.0.1
     #[arg(long, value_name = "PORT")]
     gdb: Option<u16>,
 

@@ -83,6 +83,11 @@ fn every_fatal_signal_is_named() {
 }
 
 #[test]
+fn a_sigkill_names_its_sender() {
+    Project::new().run(&["sh", "-c", "bash -c \"kill -9 $$\"; sleep 600"]).fails(137, "killed by SIGKILL from bash");
+}
+
+#[test]
 fn a_tap_beyond_the_other_panels_range_is_pointed_out() {
     let project = Project::new();
     let is_pointed_out = |options: &[&str], tap: &str, then: &str| {

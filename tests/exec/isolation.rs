@@ -1,10 +1,11 @@
 //! A run sees nothing of another, and a test leaves the user's files as they were.
 
 use std::fs;
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 use crate::common::Finished;
-use crate::folder::{NATIVE, Project};
+use crate::folder::{ARM, NATIVE, Project};
 use crate::programs::ACHRO;
 
 /// `achro test` with no sandbox, and two scripts that both expect the output `done`.
@@ -51,4 +52,57 @@ fn a_test_never_consumes_a_file_of_the_users() {
     let finished = test_twice(&project, &[], commands);
     assert_eq!(finished.status, 0, "{finished:?}");
     assert!(["scores", "a/b/c", "../home/notes"].iter().all(|file| project.path(file).exists()));
+}
+
+fn shared_objects_are_the_runs_own(compiler: &str) {
+    let (project, key) = (Project::new(), std::process::id().to_string());
+    project.compile(compiler, "counts", &["-lrt"]);
+    let start = || {
+        let mut command = project.command("achro-em", &["./counts", &key]);
+        let mut run = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let lines: Vec<_> = BufReader::new(run.stdout.as_mut().unwrap()).lines().take(5).map(Result::unwrap).collect();
+        (run, lines)
+    };
+    let exists = |line: &String| {
+        let (kind, id) = line.split_once(' ').unwrap();
+        let table = fs::read_to_string(format!("/proc/sysvipc/{kind}")).unwrap();
+        table.lines().any(|row| row.split_whitespace().nth(1) == Some(id))
+    };
+    for (mut run, lines) in [start(), start()] {
+        assert!(lines[0] == "1 1 1 1 1 1" && lines[1..].iter().all(exists), "{lines:?}");
+        assert!(run.wait().unwrap().success());
+        assert!(!lines[1..].iter().any(exists), "{lines:?}");
+    }
+    assert!(!fs::exists(format!("/dev/shm/counts{key}")).unwrap());
+}
+
+#[test]
+fn each_run_has_its_own_shared_objects_and_leaves_none() {
+    shared_objects_are_the_runs_own(NATIVE);
+}
+
+#[test]
+#[ignore = "needs qemu-arm"]
+fn each_arm_run_has_its_own_shared_objects_and_leaves_none() {
+    shared_objects_are_the_runs_own(ARM);
+}
+
+#[test]
+#[ignore = "needs user namespaces and qemu-arm"]
+fn what_root_does_on_a_kit_does_not_reach_the_computer() {
+    let stand_ins = "echo achro-namespace > /proc/sys/kernel/hostname
+                     mount -t tmpfs none /run; mkdir /run/dbus; mkfifo /run/initctl
+                     mount -t tmpfs none /usr/sbin; cp /bin/true /usr/sbin/poweroff; \"$@\"";
+    let namespaces = ["unshare", "-r", "--mount", "--net", "--uts", "--ipc", "--pid", "--fork", "--mount-proc"];
+    for compiler in [NATIVE, ARM] {
+        let project = Project::new();
+        let starter = [&namespaces[..], &["sh", "-ec", stand_ins, "sh"]].concat();
+        let finished = project
+            .finish(&mut project.compile(compiler, "root_calls", &[]).command_under(&starter, &["./root_calls"]));
+        for hint in
+            ["kernel module", "--path /mnt/udisk", "[hosts]", "[[device]]", "poweroff was refused", "switch off"]
+        {
+            assert!(finished.status == 0 && finished.stderr.contains(hint), "{hint}: {finished:?}");
+        }
+    }
 }

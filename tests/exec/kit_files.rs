@@ -8,7 +8,8 @@ use crate::folder::{ARM, NATIVE, Project};
 /// `options` choose the sandbox, or nothing.
 pub fn what_is_made_under_the_top_is_the_kits(compiler: &str, options: &[&str]) {
     for project in Project::for_each_user() {
-        let top = format!("/achro-test-{}", std::process::id());
+        // In the kit's root, this is too long for a socket's address.
+        let top = format!("/achro-test-{:060}", std::process::id());
         project.compile(compiler, "kit_files", &[]).write("stick/a", "");
         let arguments = [options, &["--path", "/mnt/udisk=stick", "./kit_files", &top]].concat();
         let finished = project.run_script(&arguments, "expect exit 0");

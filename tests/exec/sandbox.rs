@@ -162,3 +162,21 @@ fn a_build_is_confined_and_can_be_run_many_times() {
         project.finish(&mut project.achro(&arguments)).ok();
     }
 }
+
+#[test]
+#[ignore = "needs bubblewrap and qemu-arm"]
+fn a_servers_address_is_named_and_can_be_moved() {
+    for compiler in [NATIVE, ARM] {
+        let project = Project::new();
+        let run = |more: &[&str]| {
+            project.run(&[&["--sandbox", "--config", "achro.toml", "./client", "192.0.2.5", "8000"], more].concat())
+        };
+        project.compile(compiler, "client", &[]).write("achro.toml", "");
+        run(&[])
+            .fails(141, "could not connect to 192.0.2.5:8000. To use this computer in its place, add \"192.0.2.5\" =");
+        run(&["serves"]).fails(141, "does not have the address 192.0.2.5");
+        project.write("achro.toml", "[hosts]\n'192.0.2.5' = '127.0.0.1'");
+        run(&[]).fails(141, "no server answered at 192.0.2.5:8000");
+        run(&["serves"]).ok();
+    }
+}

@@ -23,6 +23,12 @@ int main(int count, char **arguments) {
     CHECK(bind(server, (struct sockaddr *)&address, sizeof address) == 0 && listen(server, 1) == 0);
     CHECK(connect(client, (struct sockaddr *)&address, sizeof address) == 0 && unlink(top) == 0);
 
+    server = socket(AF_UNIX, SOCK_DGRAM, 0), client = socket(AF_UNIX, SOCK_DGRAM, 0);
+    CHECK(bind(server, (struct sockaddr *)&address, sizeof address) == 0);
+    CHECK(sendto(client, "y", 1, 0, (struct sockaddr *)&address, sizeof address) == 1);
+    CHECK(sendmsg(client, &(struct msghdr){&address, sizeof address, &(struct iovec){"z", 1}, 1}, 0) == 1);
+    CHECK(read(server, &byte, 1) == 1 && read(server, &byte, 1) == 1 && byte == 'z' && unlink(top) == 0);
+
     CHECK(mkdir(top, 0700) == 0 && chdir(top) == 0);
     is_in(top);
     CHECK(getcwd(&byte, 1) == NULL && errno == ERANGE);

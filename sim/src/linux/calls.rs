@@ -4,7 +4,7 @@ use libc::*;
 
 use super::time::{clocks, timeouts, timers, waits};
 use super::world::World;
-use super::{arm, devices, ipc, network, paths, signals, sockets};
+use super::{arm, devices, ipc, network, paths, signals, sockets, system};
 use crate::trace::filter::Condition::{Is, IsAtLeast, IsNotNull, LacksBit};
 use crate::trace::qemu::directories::FIRST_SHORT;
 use crate::trace::table::Scope::{Descriptor, Emulated};
@@ -17,7 +17,10 @@ const NEGATIVE: u32 = 1 << 31;
 /// If a call has several rows, each is asked in turn until one does not pass.
 pub fn table() -> Table<World> {
     Table::new(
-        [of_qemu(), on_devices(), on_files(), on_sockets(), on_time(), on_processes()].into_iter().flatten().collect(),
+        [of_qemu(), on_devices(), on_system(), on_files(), on_sockets(), on_time(), on_processes(), on_ipc()]
+            .into_iter()
+            .flatten()
+            .collect(),
     )
 }
 
@@ -42,6 +45,24 @@ fn on_devices() -> Vec<Row<World>> {
     on_descriptor.chain(pipe_calls).chain([row(SYS_exit_group, devices::count_short_writes)]).collect()
 }
 
+fn on_system() -> Vec<Row<World>> {
+    let mut rows: Vec<_> = each(system::calls(), system::refuse).collect();
+    rows.extend(
+        system::NETWORK_SETTERS.map(|request| row(SYS_ioctl, system::refuse_network_change).when(Is(1, request))),
+    );
+    rows.push(row(SYS_mknodat, system::refuse_node));
+    #[cfg(target_arch = "x86_64")]
+    rows.push(row(SYS_mknod, system::refuse_node));
+    rows
+}
+
+fn on_ipc() -> Vec<Row<World>> {
+    let controls = [(SYS_semctl, 2), (SYS_shmctl, 1), (SYS_msgctl, 1)];
+    let removals = controls.map(|(number, command)| row(number, ipc::remove).when(Is(command, IPC_RMID as u32)));
+    let queues = each([SYS_mq_open, SYS_mq_unlink], ipc::name_queue);
+    each([SYS_semget, SYS_shmget, SYS_msgget], ipc::get).chain(removals).chain(queues).collect()
+}
+
 fn on_files() -> Vec<Row<World>> {
     each(paths::numbers(), paths::answer).chain([row(SYS_getcwd, paths::name_folder)]).collect()
 }
@@ -52,7 +73,8 @@ fn on_sockets() -> Vec<Row<World>> {
         row(SYS_connect, network::note_address),
         row(SYS_sendto, network::note_address).when(IsNotNull(4)),
     ];
-    rows.extend(each(sockets::CALLS, sockets::answer));
+    rows.extend(each([SYS_bind, SYS_connect], sockets::answer));
+    rows.extend([row(SYS_sendto, sockets::answer).when(IsNotNull(4)), row(SYS_sendmsg, sockets::sendmsg)]);
     rows
 }
 
@@ -113,7 +135,7 @@ fn on_time() -> Vec<Row<World>> {
 }
 
 fn on_processes() -> Vec<Row<World>> {
-    let mut rows: Vec<_> = each(signals::CALLS, signals::answer).chain(each(ipc::CALLS, ipc::answer)).collect();
+    let mut rows: Vec<_> = each(signals::CALLS, signals::answer).collect();
     rows.push(row(SYS_fcntl, signals::note_owner).when(Is(1, F_SETOWN as u32)));
     rows.push(row(SYS_fcntl, signals::note_owner).when(Is(1, signals::F_SETOWN_EX as u32)));
     rows.push(row(SYS_mq_notify, signals::note_owner));

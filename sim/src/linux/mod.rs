@@ -9,6 +9,7 @@ mod ipc;
 mod network;
 mod paths;
 pub mod signals;
-mod sockets;
+pub mod sockets;
+mod system;
 pub mod time;
 pub mod world;

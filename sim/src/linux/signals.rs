@@ -26,6 +26,9 @@ pub const CALLS: [c_long; 6] = [
 ];
 
 pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
+    if thread.call.int(if thread.call.number == libc::SYS_tgkill { 2 } else { 1 }) == libc::SIGKILL {
+        world.crashes.note_kill(thread);
+    }
     // A process in a pid namespace of its own, as in the sandbox, cannot name one outside it.
     if fs::read_link(thread.proc("ns/pid")).ok() != fs::read_link("/proc/self/ns/pid").ok() {
         return Ok(Reply::Pass);

@@ -46,6 +46,8 @@ pub fn describe(job: &Job, mounts: &Mounts, program: &Path, streams: Option<[Own
         environment: environment.collect::<Result<_>>()?,
         folder: c_string(job.project.as_os_str())?,
         streams,
+        // bubblewrap may need them, and takes them from the program itself.
+        keeps_capabilities: mounts.is_sandbox(),
     })
 }
 

@@ -90,7 +90,9 @@ impl Meter {
 
         // The first figure is cheap, but counts a page that processes share once for each.
         let resident_kib: u64 = processes.values().map(|status| status.number("VmRSS") + status.number("VmSwap")).sum();
-        if resident_kib > MOST_MEMORY_MIB << 10 && sum("smaps_rollup", &["Pss", "SwapPss"]) > MOST_MEMORY_MIB << 10 {
+        // Linux has the second only from 4.14 on. Without it, the first must do.
+        let is_exactly_within = || (1..=MOST_MEMORY_MIB << 10).contains(&sum("smaps_rollup", &["Pss", "SwapPss"]));
+        if resident_kib > MOST_MEMORY_MIB << 10 && !is_exactly_within() {
             return Err(format!("it used over {MOST_MEMORY_MIB} MiB of memory"));
         } else if sum("io", &["write_bytes"]) > MOST_WRITTEN_MIB << 20 {
             return Err(wrote_too_much());

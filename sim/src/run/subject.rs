@@ -168,7 +168,8 @@ impl Running {
         {
             let name =
                 Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |signal| signal.to_string());
-            self.world.warn_once(format!("the program was killed by {name}."));
+            let sender = if number == libc::SIGKILL { self.world.crashes.sender_of_kill() } else { "" };
+            self.world.warn_once(format!("the program was killed by {name}{sender}."));
         }
         if !self.is_scripted {
             self.tell_of_children();

@@ -11,10 +11,10 @@ use nix::unistd::{Pid, gettid};
 use super::charge;
 use super::processes::Processes;
 use super::task::{State, Task};
-use crate::diagnose::crash;
+use crate::diagnose::debugger::Stub;
 use crate::linux::time::vdso;
 use crate::linux::world::World;
-use crate::linux::{devices, signals};
+use crate::linux::{devices, signals, sockets};
 use crate::sync::lock;
 use crate::trace::ending::Ending;
 use crate::trace::filter::Filter;
@@ -49,6 +49,8 @@ pub struct Tracer {
     is_loaded: bool,
     has_terminal: bool,
     turns: u64,
+    /// With `--gdb`, for a native program.
+    stub: Option<Stub>,
 }
 
 impl Tracer {
@@ -74,6 +76,7 @@ impl Tracer {
             is_loaded,
             has_terminal,
             turns,
+            stub: None,
         };
         tracer.admit(first);
         while !tracer.is_loaded {
@@ -92,7 +95,11 @@ impl Tracer {
     /// True if a thread that had an event is now held or gone, so that all may be idle.
     pub fn handle_backlog(&mut self) -> bool {
         let mut may_be_idle = false;
+        self.backlog.extend(self.stub.iter_mut().flat_map(Stub::serve));
         while let Some((id, event)) = self.backlog.pop_front() {
+            let Some(event) = self.stub.as_mut().map_or(Some(event), |stub| stub.intercept(id, event)) else {
+                continue;
+            };
             match event {
                 Event::Exited(status) => self.handle_exit(id, Ending::Exited(status)),
                 Event::Killed(signal) => self.handle_exit(id, Ending::Killed(signal)),
@@ -141,7 +148,9 @@ impl Tracer {
                 if task.has_broken_wait() && ProcessStatus::of(id).is_some_and(|it| it.has_signal("SigCgt", signal)) {
                     task.enter_handler(&lock(&self.world.clocks));
                 }
-                let place = crash::report(&Thread::new(task.identity, &mut self.backlog)?, signal);
+                let thread = Thread::new(task.identity, &mut self.backlog)?;
+                self.world.crashes.note_signal(&thread, signal);
+                let place = self.world.crashes.report(&self.world.kit, &thread, signal);
                 place.into_iter().for_each(|line| self.world.warn_once(line));
                 return self.resume(id, signal);
             }
@@ -151,7 +160,12 @@ impl Tracer {
                     return self.answer(id);
                 }
             }
-            Event::Boundary => task.leave_call(state, &lock(&self.world.clocks))?,
+            Event::Boundary => {
+                if let State::Replaced(entry, _) = &state {
+                    sockets::note_result(&self.world, entry);
+                }
+                task.leave_call(state, &lock(&self.world.clocks))?;
+            }
             Event::Started { .. } => self.admit(ptrace::other_id(id)?),
             Event::Executed if !self.is_setting_up => self.handle_exec(id)?,
             _ => {}
@@ -173,7 +187,10 @@ impl Tracer {
         lock(&self.world.emulation).forget(id);
         lock(&self.world.timers).forget(id, true);
         self.world.sweep();
-        self.is_loaded = true;
+        if !std::mem::replace(&mut self.is_loaded, true) {
+            let world = &self.world;
+            self.stub = world.debugger.as_ref().and_then(|debugger| debugger.attach(id, |line| world.warn_once(line)));
+        }
         vdso::hide(&Thread::new(identity, &mut self.backlog)?).or(Ok(()))
     }
 

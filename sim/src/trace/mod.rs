@@ -2,6 +2,7 @@
 
 pub mod alarm;
 pub mod blocked;
+mod capabilities;
 pub mod ending;
 pub mod filter;
 pub mod memory;

@@ -11,6 +11,7 @@ use nix::fcntl::OFlag;
 use nix::sys::signal::SigSet;
 use nix::unistd::{self, Pid};
 
+use super::capabilities;
 use super::filter::Filter;
 use super::registers::{self, Registers};
 
@@ -27,6 +28,7 @@ const OPTIONS: c_int = libc::PTRACE_O_EXITKILL
 const PTRACE_GETSIGMASK: c_long = 0x420A;
 const PTRACE_SETSIGMASK: c_long = 0x420B;
 const NT_PRSTATUS: usize = 1;
+const NT_PRFPREG: usize = 2;
 const NT_ARM_SYSTEM_CALL: usize = 0x404;
 
 pub struct Launch {
@@ -37,6 +39,7 @@ pub struct Launch {
     pub folder: CString,
     /// A terminal of its own, then standard input, output and error. Without them it shares achro's.
     pub streams: Option<[OwnedFd; 4]>,
+    pub keeps_capabilities: bool,
 }
 
 /// Starts the program under `filter`, traced by this thread. The kernel kills it and its children if this thread ends.
@@ -63,6 +66,9 @@ pub fn launch(launch: Launch, filter: &Filter) -> nix::Result<Pid> {
             }
             if libc::chdir(launch.folder.as_ptr()) != 0 {
                 libc::_exit(Errno::last_raw());
+            }
+            if !launch.keeps_capabilities && capabilities::drop_dangerous().is_err() {
+                libc::_exit(libc::EPERM);
             }
             // achro's blocked signals would be inherited, and so would the SIGPIPE that Rust's runtime ignores.
             let _ = SigSet::empty().thread_set_mask();
@@ -174,6 +180,16 @@ pub fn registers(id: Pid) -> nix::Result<Registers> {
     transfer(libc::PTRACE_GETREGSET as _, id, NT_PRSTATUS, &mut registers.0).map(|()| registers)
 }
 
+/// As `fxsave` stores them on x86-64.
+pub fn float_registers(id: Pid) -> nix::Result<[u8; 512]> {
+    let mut bytes = [0; 512];
+    transfer(libc::PTRACE_GETREGSET as _, id, NT_PRFPREG, &mut bytes).map(|()| bytes)
+}
+
+pub fn set_float_registers(id: Pid, bytes: &mut [u8]) -> nix::Result<()> {
+    transfer(libc::PTRACE_SETREGSET as _, id, NT_PRFPREG, bytes)
+}
+
 /// `number` is the call that the kernel is to think the thread is in; -1 for none.
 pub fn set_registers(id: Pid, mut registers: Registers, number: c_long) -> nix::Result<()> {
     if cfg!(target_arch = "aarch64") {
@@ -204,10 +220,14 @@ pub fn other_id(id: Pid) -> nix::Result<Pid> {
 
 /// Whether the signal that a thread is about to take comes from the kernel, and not from a process.
 pub fn is_from_kernel(id: Pid) -> bool {
-    let mut info = [0; size_of::<libc::siginfo_t>() / size_of::<c_int>()];
+    signal_cause(id).is_ok_and(|(code, _)| code == libc::SI_KERNEL)
+}
+
+/// The `si_code` of the signal that a thread is about to take, and its `si_addr` if it is a fault.
+pub fn signal_cause(id: Pid) -> nix::Result<(c_int, u64)> {
+    let mut info = [0_u64; size_of::<libc::siginfo_t>() / 8];
     // SAFETY: the request fills a `siginfo_t`, and the array is as large.
-    let asked = unsafe { ptrace(libc::PTRACE_GETSIGINFO as _, id, 0, info.as_mut_ptr()) };
-    asked.is_ok() && info[std::mem::offset_of!(libc::siginfo_t, si_code) / size_of::<c_int>()] == libc::SI_KERNEL
+    unsafe { ptrace(libc::PTRACE_GETSIGINFO as _, id, 0, info.as_mut_ptr()) }.map(|()| (info[1] as c_int, info[2]))
 }
 
 /// Sends the signal of a POSIX timer to a process, or to one of its threads.

@@ -25,6 +25,11 @@ impl Display {
         Self { memory, size, start: 0, stride: size.width as usize * 4, format: BLUE_GREEN_RED }
     }
 
+    /// All of the video memory.
+    pub fn memory(&self) -> &SharedMemory {
+        &self.memory
+    }
+
     /// In pixels.
     pub fn size(&self) -> Size {
         self.size

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::fs::{self, File};
 use std::io::Read;
+use std::ops::Range;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::PathBuf;
@@ -14,6 +15,48 @@ use crate::trace::thread::Thread;
 
 const LARGEST_FILE: u64 = 128 << 20;
 
+/// What the C library has on its way to `abort`, apart from names that start with `_`.
+const C_LIBRARY: [&str; 14] = [
+    "abort",
+    "calloc",
+    "cfree",
+    "fclose",
+    "free",
+    "gsignal",
+    "malloc",
+    "malloc_consolidate",
+    "malloc_printerr",
+    "munmap_chunk",
+    "pthread_kill",
+    "raise",
+    "realloc",
+    "sysmalloc",
+];
+
+/// A line of a process's `maps`.
+pub struct Mapping<'a> {
+    pub range: Range<u64>,
+    offset: u64,
+    pub inode: u64,
+    pub path: &'a str,
+}
+
+impl<'a> Mapping<'a> {
+    pub fn all(maps: &'a str) -> impl Iterator<Item = Self> {
+        maps.lines().filter_map(|line| {
+            let hex = |text| u64::from_str_radix(text, 16).ok();
+            let [range, _, offset, _, inode, path] = line.splitn(6, ' ').collect::<Vec<_>>()[..] else { return None };
+            let (start, end) = range.split_once('-')?;
+            Some(Self {
+                range: hex(start)?..hex(end)?,
+                offset: hex(offset)?,
+                inode: inode.parse().ok()?,
+                path: path.trim(),
+            })
+        })
+    }
+}
+
 pub struct Image {
     path: PathBuf,
     bytes: Vec<u8>,
@@ -23,7 +66,7 @@ pub struct Image {
 
 pub struct Place {
     /// Or else the name of the file.
-    function: String,
+    pub function: String,
     pub line: Option<String>,
     /// Whether it is outside the system's libraries.
     pub is_own: bool,
@@ -42,16 +85,12 @@ impl Image {
     /// The file that is mapped at an address.
     pub fn at(thread: &Thread, address: u64) -> Option<Self> {
         let maps = fs::read_to_string(thread.proc("maps")).ok()?;
-        let (offset, inode, path) = maps.lines().find_map(|line| {
-            let hex = |text| u64::from_str_radix(text, 16).ok();
-            let [range, _, offset, _, inode, path] = line.splitn(6, ' ').collect::<Vec<_>>()[..] else { return None };
-            let (start, end) = range.split_once('-').and_then(|(start, end)| hex(start).zip(hex(end)))?;
-            (start..end).contains(&address).then(|| Some((address - start + hex(offset)?, inode, path.trim())))?
-        })?;
+        let Mapping { range, offset, inode, path } = Mapping::all(&maps).find(|it| it.range.contains(&address))?;
+        let offset = address - range.start + offset;
         // A program in a sandbox must not have achro read any file but the one that it has mapped.
         let mut options = File::options();
         let file = options.read(true).custom_flags(libc::O_PATH).open(thread.proc(format_args!("root{path}"))).ok()?;
-        file.metadata().ok().filter(|found| found.is_file() && found.ino().to_string() == inode)?;
+        file.metadata().ok().filter(|found| found.is_file() && found.ino() == inode)?;
         let file = File::open(format!("/proc/self/fd/{}", file.as_raw_fd())).ok()?;
         let mut bytes = Vec::new();
         File::take(file, LARGEST_FILE).read_to_end(&mut bytes).ok()?;
@@ -76,8 +115,11 @@ impl Image {
         let address = address.wrapping_sub(self.bias);
         let name = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let is_system = ["/lib", "/lib64", "/usr"].iter().any(|folder| self.path.starts_with(folder));
-        let is_own = !(is_system && name.contains(".so"));
-        Place { function: self.function(address).unwrap_or(name), line: self.line(address).filter(|_| is_own), is_own }
+        let function = self.function(address);
+        // A static program has the library in its own file. Names in C++ start with `_Z`.
+        let is_reserved = |name: &str| C_LIBRARY.contains(&name) || (name.starts_with('_') && !name.starts_with("_Z"));
+        let is_own = !((is_system && name.contains(".so")) || function.as_deref().is_some_and(is_reserved));
+        Place { function: function.unwrap_or(name), line: self.line(address).filter(|_| is_own), is_own }
     }
 
     fn function(&self, address: u64) -> Option<String> {

@@ -8,7 +8,7 @@ use super::image::Image;
 use crate::trace::thread::Thread;
 
 /// A crash in the C library is only a few calls below the program's own code.
-const MOST_FRAMES: usize = 12;
+const MOST_FRAMES: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Frame {

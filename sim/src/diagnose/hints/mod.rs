@@ -46,6 +46,11 @@ impl Advice {
         }
     }
 
+    /// Takes back a line that has turned out not to matter.
+    pub fn withdraw(&self, line: &str) {
+        lock(&self.lines).retain(|kept| kept != line);
+    }
+
     /// The few lines that matter most, once in a run.
     pub fn give(&self, tree: &Tree, kit: &MockKit, occasion: Occasion) -> Vec<String> {
         if self.is_given.swap(true, Ordering::Relaxed) {

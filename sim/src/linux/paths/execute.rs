@@ -46,7 +46,7 @@ pub fn emulate(world: &World, thread: &mut Thread, path: &Path, file: &Path) -> 
     })?;
     let Some(mut emulator) = emulator else { return Ok(None) };
     if let Some(debugger) = &world.debugger {
-        emulator.extend(debugger.options(&world.tree, path, |line| world.warn_once(line)));
+        emulator.extend(debugger.options(&world.tree, |line| world.warn_once(line)));
     }
 
     let first = if thread.call.number == libc::SYS_execveat { 2 } else { 1 };

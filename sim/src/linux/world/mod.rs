@@ -3,6 +3,7 @@
 pub mod clocks;
 pub mod emulation;
 pub mod handover;
+mod ipc;
 pub mod memory_file;
 pub mod open_files;
 pub mod outside;
@@ -11,7 +12,9 @@ pub mod short_writes;
 pub mod timers;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::fs::File;
+use std::net::Ipv4Addr;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -19,6 +22,7 @@ use std::time::Duration;
 use achro_devices::mock::MockKit;
 use achro_support::failure::Result;
 
+use crate::diagnose::crash::Crashes;
 use crate::diagnose::debugger::Debugger;
 use crate::diagnose::hints::{Advice, Foreign};
 use crate::files::fallback::Fallback;
@@ -31,6 +35,7 @@ use crate::trace::table::Table;
 use clocks::Clocks;
 use emulation::Emulation;
 use handover::Handover;
+use ipc::Ipc;
 use open_files::Files;
 use outside::Outside;
 use timers::Timers;
@@ -64,6 +69,12 @@ pub struct World {
     /// Only in a sandbox.
     pub handover: Option<Handover>,
     pub advice: Advice,
+    pub crashes: Crashes,
+    pub ipc: Ipc,
+    /// Addresses that the program names, each with the one that stands for it.
+    pub hosts: Vec<(Ipv4Addr, Ipv4Addr)>,
+    /// Kept open, so that sockets in them have short paths.
+    pub socket_folders: Mutex<BTreeMap<PathBuf, File>>,
     pub debugger: Option<Debugger>,
     pub files: Mutex<Files>,
     pub news: Mutex<News>,
@@ -93,6 +104,10 @@ impl World {
             tree,
             handover: handover.map_err(scratch::cannot_write)?,
             advice: Advice::default(),
+            crashes: Crashes::default(),
+            ipc: Ipc::default(),
+            hosts: job.hosts.clone(),
+            socket_folders: Mutex::default(),
             files: Mutex::default(),
             news: Mutex::default(),
             is_real_time: job.real_time,

@@ -46,6 +46,11 @@ impl Cpu {
         thread.write(self.address + 4 * CALL_NUMBER as u64, &number.to_le_bytes())
     }
 
+    /// The top of its stack, as an address in qemu's memory.
+    pub fn stack(&self) -> u64 {
+        GUEST_BASE + u64::from(self.registers[STACK_POINTER])
+    }
+
     /// Where it is, and where its function returns to, as addresses in qemu's memory.
     pub fn counter_and_link(&self) -> [u64; 2] {
         [COUNTER, LINK].map(|index| GUEST_BASE + u64::from(self.registers[index] & !1))
