@@ -128,7 +128,7 @@ fn shorten(world: &World, file: PathBuf) -> nix::Result<PathBuf> {
     let (folder, name) = parts.ok_or(Errno::ENAMETOOLONG)?;
     let opened = File::open(folder.join(".")).map_err(|_| Errno::ENOENT)?;
     let fd = lock(&world.socket_folders).entry(folder.into()).or_insert(opened).as_raw_fd();
-    Ok(Path::new(&format!("/proc/{}/fd/{fd}", std::process::id())).join(name))
+    Ok(Path::new(&format!("/proc/{}/fd/{fd}", nix::unistd::gettid())).join(name))
 }
 
 /// At the end of a replaced call. Course programs seldom check `connect`, and then die of SIGPIPE in their first `write`.

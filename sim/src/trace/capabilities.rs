@@ -2,11 +2,11 @@
 
 #![allow(unsafe_code)]
 
-/// Those for files and processes (CHOWN to SETUID), for low ports, for `ping`, for locked memory and for priorities.
-const KEPT: u32 = 0xFF | 1 << 10 | 1 << 13 | 1 << 14 | 1 << 23;
+/// Those for files and processes (CHOWN to SETUID), for low ports, for `ping`, locked memory, tracing and priorities.
+const KEPT: u32 = 0xFF | 1 << 10 | 1 << 13 | 1 << 14 | 1 << 19 | 1 << 23;
 const VERSION_3: u32 = 0x2008_0522;
 
-/// For this thread. With `no_new_privs`, no `exec` gives them back. It is safe between `fork` and `exec`.
+/// For this thread and what it starts. With `no_new_privs`, no `exec` gives them back.
 pub fn drop_dangerous() -> nix::Result<()> {
     // The version and the process; then the effective, permitted and inheritable sets, for the lower and upper 32.
     let (mut header, mut sets) = ([VERSION_3, 0], [[0_u32; 3]; 2]);

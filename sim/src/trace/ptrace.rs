@@ -48,6 +48,10 @@ pub fn launch(launch: Launch, filter: &Filter) -> nix::Result<Pid> {
         |texts: &[CString]| -> Vec<*const c_char> { texts.iter().map(|text| text.as_ptr()).chain([null()]).collect() };
     let (arguments, environment) = (pointers(&launch.arguments), pointers(&launch.environment));
     let filter = libc::sock_fprog { len: filter.0.len() as u16, filter: filter.0.as_ptr().cast_mut().cast() };
+    // Not only in the child: it can open this thread's files in /proc only if that has no more rights than itself.
+    if !launch.keeps_capabilities {
+        capabilities::drop_dangerous()?;
+    }
     let (wait, go) = unistd::pipe2(OFlag::O_CLOEXEC)?;
 
     // SAFETY: the child makes only async-signal-safe calls, on memory that was prepared above, and never returns.
@@ -66,9 +70,6 @@ pub fn launch(launch: Launch, filter: &Filter) -> nix::Result<Pid> {
             }
             if libc::chdir(launch.folder.as_ptr()) != 0 {
                 libc::_exit(Errno::last_raw());
-            }
-            if !launch.keeps_capabilities && capabilities::drop_dangerous().is_err() {
-                libc::_exit(libc::EPERM);
             }
             // achro's blocked signals would be inherited, and so would the SIGPIPE that Rust's runtime ignores.
             let _ = SigSet::empty().thread_set_mask();

@@ -19,7 +19,7 @@ pub fn errno(error: io::Error) -> Errno {
 
 /// The name by which another process can open one of achro's descriptors.
 pub fn shared_path(fd: &impl AsRawFd) -> PathBuf {
-    format!("/proc/{}/fd/{}", std::process::id(), fd.as_raw_fd()).into()
+    format!("/proc/{}/fd/{}", nix::unistd::gettid(), fd.as_raw_fd()).into()
 }
 
 /// achro's end.
