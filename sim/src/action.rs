@@ -19,6 +19,8 @@ pub enum Action {
     Down(Point),
     Move(Point),
     Up,
+    /// For a game, which takes it as from a mouse.
+    RightClick(Point),
     Key(Key),
     /// A setting, and its value.
     Set(String, String),
@@ -76,7 +78,7 @@ impl Action {
             Self::Set(name, value) => Input::Set(name.clone(), value.clone()),
             Self::Send(port, bytes) => Input::Bytes(port.clone(), bytes.clone()),
             Self::Key(_) | Self::Fail(_) | Self::Mend(_) | Self::Signal(_) => return None,
-            Self::Restart(_) | Self::SetClock { .. } => return None,
+            Self::RightClick(_) | Self::Restart(_) | Self::SetClock { .. } => return None,
         })
     }
 
@@ -86,11 +88,25 @@ impl Action {
 }
 
 /// A text as one word of a script.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "+-._/".contains(c)) {
         return text.to_owned();
     }
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+    in_quotes(text)
+}
+
+/// A backslash is doubled only where it would start an escape, so that a pattern stays readable.
+pub fn in_quotes(text: &str) -> String {
+    let (mut word, mut chars) = (String::from('"'), text.chars().peekable());
+    while let Some(c) = chars.next() {
+        match c {
+            '\n' => word += "\\n",
+            '"' => word += "\\\"",
+            '\\' if chars.peek().is_none_or(|next| "\"\\n\n".contains(*next)) => word += "\\\\",
+            _ => word.push(c),
+        }
+    }
+    word + "\""
 }
 
 impl fmt::Display for Action {
@@ -101,6 +117,7 @@ impl fmt::Display for Action {
             Self::Down(at) => write!(f, "down {} {}", at.x, at.y),
             Self::Move(at) => write!(f, "move {} {}", at.x, at.y),
             Self::Up => write!(f, "up"),
+            Self::RightClick(at) => write!(f, "right-click {} {}", at.x, at.y),
             &Self::Key(key) => match (KEY_NAMES.iter().find(|&&(_, known)| known == key), key) {
                 (Some((name, _)), _) => write!(f, "key {name}"),
                 (None, Key::Char(c)) if c.is_ascii_alphanumeric() => write!(f, "key {c}"),

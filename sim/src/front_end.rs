@@ -10,17 +10,15 @@ use crossbeam_channel::{Receiver, Sender};
 use crate::harness::{Harness, Subject};
 use crate::live::{self, Request, View};
 use crate::options::Options;
-use crate::record::Recorder;
 use crate::script::{Opening, Script};
 use crate::terminal::{self, has_terminal};
-use crate::timeline::History;
+use crate::timeline::Timeline;
 use crate::web;
 
 /// What drives a mock kit.
 pub struct FrontEnd {
     pub(crate) source: InputSource,
-    history: History,
-    recorder: Option<Recorder>,
+    timeline: Timeline,
     pub(crate) requests: (Sender<Request>, Receiver<Request>),
 }
 
@@ -45,18 +43,17 @@ impl FrontEnd {
                 "The mock {kind} needs a terminal to show itself. Or use --web or --script."
             )));
         }
-        let record = |recording| Recorder::create(recording, options.script.as_deref());
-        let recorder = options.record.as_ref().map(record).transpose()?;
-        let history = History::start(kit, options)?;
+        let timeline = Timeline::new(options)?;
         let source = match script {
             Some(script) => InputSource::Script(Box::new(script)),
-            None if in_browser => InputSource::Live(Box::new(web::open(options, kit, requests.0.clone())?)),
+            None if in_browser => InputSource::Live(Box::new(web::open(options, kit, &timeline, requests.0.clone())?)),
             None if !options.needs_no_view && has_terminal() => {
                 InputSource::Live(Box::new(terminal::open(options, requests.0.clone())))
             }
             None => InputSource::Live(Box::new(live::Unseen)),
         };
-        Ok(Self { source, history, recorder, requests })
+        timeline.observe(kit);
+        Ok(Self { source, timeline, requests })
     }
 
     /// Call this before the program starts: it sets the switches as a script's first lines do.
@@ -77,7 +74,7 @@ impl FrontEnd {
 
     /// Drives the kit until the script or the person is done, and then stops the program.
     pub fn drive(self, kit: MockKit, subject: Box<dyn Subject>) -> Result<()> {
-        let mut harness = Harness::new(kit, subject, self.history, self.recorder);
+        let mut harness = Harness::new(kit, subject, self.timeline);
         let driven = match self.source {
             InputSource::Script(script) => script.run(&mut harness, &self.requests.1),
             InputSource::Live(mut view) => live::run(&mut harness, &mut *view, &self.requests.1),

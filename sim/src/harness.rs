@@ -6,14 +6,14 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
+use achro_devices::draw::Point;
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Input;
 use nix::sys::signal::Signal;
 use serde_json::Value;
 
 use super::action::Action;
-use super::record::Recorder;
-use super::timeline::History;
+use super::timeline::{Happening, Timeline};
 use achro_support::failure::{Result, tell};
 use achro_support::keyboard::Key;
 
@@ -46,6 +46,9 @@ pub trait Subject: Send {
     }
 
     fn key(&mut self, _key: Key) {}
+
+    /// At a pixel of the display. Only a game takes it.
+    fn right_click(&mut self, _at: Point) {}
 
     /// One that is no process gets only INT, TERM and HUP.
     fn signal(&mut self, _signal: Signal) {}
@@ -109,6 +112,9 @@ pub trait Process {
     /// Stops it as at a script's end, and starts it again. With no `arguments`, it gets those that it had.
     fn restart(&mut self, arguments: &[OsString]) -> Result<()>;
 
+    /// What its wall clock showed when it first looked, in seconds since 1970.
+    fn first_date(&mut self) -> Option<i64>;
+
     /// Sets its wall clock, in seconds since 1970.
     fn set_clock(&mut self, seconds: i64);
 
@@ -122,17 +128,22 @@ pub trait Process {
 pub struct Harness {
     pub kit: MockKit,
     pub subject: Box<dyn Subject>,
-    pub history: History,
-    recorder: Option<Recorder>,
+    pub timeline: Timeline,
+    /// How much of each stream the timeline has.
+    printed: Vec<usize>,
+    has_noted_date: bool,
     /// The kit's time when the program had started.
     start: Duration,
 }
 
 impl Harness {
     /// Returns once the program has started and waits for something.
-    pub fn new(kit: MockKit, mut subject: Box<dyn Subject>, history: History, recorder: Option<Recorder>) -> Self {
+    pub fn new(kit: MockKit, mut subject: Box<dyn Subject>, timeline: Timeline) -> Self {
         subject.spend(Duration::ZERO);
-        Self { start: kit.now(), kit, subject, history, recorder }
+        timeline.note(kit.now(), Happening::Start);
+        let mut harness = Self { start: kit.now(), kit, subject, timeline, printed: Vec::new(), has_noted_date: false };
+        harness.note_progress();
+        harness
     }
 
     pub fn elapsed_ms(&self) -> u64 {
@@ -141,29 +152,50 @@ impl Harness {
 
     pub fn spend(&mut self, ms: u64) {
         self.subject.spend(Duration::from_millis(ms));
-        self.history.flush_trace();
+        self.note_progress();
     }
 
     /// See [`Subject::spend_until_change`]. Gives the milliseconds that it has spent.
     pub fn spend_until_change(&mut self, ms: u64) -> u64 {
         let spent = self.subject.spend_until_change(Duration::from_millis(ms)).as_millis() as u64;
-        self.history.flush_trace();
+        self.note_progress();
         spent
+    }
+
+    /// Gives the timeline what it does not hear of by itself.
+    pub fn note_progress(&mut self) {
+        self.timeline.flush_trace();
+        if !self.timeline.wants_details() {
+            return;
+        }
+        self.kit.take_log().iter().for_each(|entry| self.timeline.note(entry.time, Happening::Call(entry)));
+        let (now, has_ended) = (self.kit.now(), self.subject.has_ended());
+        let Some(process) = self.subject.process() else { return };
+        let printed = std::mem::replace(&mut self.printed, process.printed_lengths());
+        if printed != self.printed {
+            for (stream, bytes) in process.printed_since(&printed).iter().enumerate() {
+                self.timeline.note(now, Happening::Output { stream, bytes });
+            }
+        }
+        if let Some(seconds) = process.first_date().filter(|_| !self.has_noted_date) {
+            self.has_noted_date = true;
+            self.timeline.note(now, Happening::FirstDate(seconds));
+        }
+        if let Some(status) = process.exit_status().filter(|_| has_ended) {
+            self.timeline.note(now, Happening::Exit(status));
+        }
     }
 
     /// Does these at the same instant. What the kit has no device for is left out.
     pub fn act(&mut self, actions: &[Action]) {
         let mut inputs = Vec::new();
         for action in actions {
-            let elapsed_ms = self.elapsed_ms();
-            if let Some(recorder) = &mut self.recorder {
-                recorder.note(elapsed_ms, action);
-            }
-            self.history.note_input(self.kit.now(), action);
+            self.timeline.note(self.kit.now(), Happening::Input(action));
             match action {
                 // C programs wait for both coordinates, and a real finger never repeats one exactly.
                 Action::Down(at) if self.subject.process().is_some() => inputs.push(Input::InexactTouch(*at)),
                 Action::Key(key) => self.subject.key(*key),
+                Action::RightClick(at) => self.subject.right_click(*at),
                 Action::Signal(signal) => self.subject.signal(*signal),
                 Action::Fail(device) => self.kit.set_failing(device, true),
                 Action::Mend(device) => self.kit.set_failing(device, false),
@@ -177,10 +209,7 @@ impl Harness {
 
     /// Finishes the recording and ends the program.
     pub fn stop(mut self) -> Result<()> {
-        let recorded = match self.recorder.take() {
-            Some(recorder) => recorder.finish(self.elapsed_ms(), self.subject.state()),
-            None => Ok(()),
-        };
-        self.subject.stop().and(recorded).and(self.history.finish_trace())
+        let recorded = self.timeline.finish_recording(self.kit.now(), || self.subject.state());
+        self.subject.stop().and(recorded).and(self.timeline.finish_trace())
     }
 }

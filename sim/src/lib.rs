@@ -50,7 +50,6 @@ mod picture;
 mod printed;
 #[doc(hidden)]
 pub mod project;
-mod record;
 mod results;
 #[cfg(has_exec)]
 #[doc(hidden)]

@@ -62,9 +62,6 @@ pub trait View: Send {
         vec![Action::Key(key)]
     }
 
-    /// Hears of an action just before it is done.
-    fn notice(&mut self, _action: &Action, _kit: &MockKit) {}
-
     /// Hears that the program is about to be stopped.
     fn quit(&mut self) {}
 
@@ -116,10 +113,7 @@ pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Reque
             let typing = harness.subject.typing();
             view.set_typing(typing);
             match request {
-                Request::Act(action) => {
-                    view.notice(&action, &kit);
-                    harness.act(&[action]);
-                }
+                Request::Act(action) => harness.act(&[action]),
                 Request::Typed(key) => waiting.put_first(view.translate(key, &kit)),
                 Request::HoldOrType(button, key) if typing == Typing::Known(true) => {
                     waiting.never_held.insert(button);
@@ -134,6 +128,7 @@ pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Reque
             next_frame = (next_frame + FRAME).max(Instant::now());
         }
     }
+    harness.note_progress();
     view.refresh(&harness.kit);
     let status = harness.subject.process().and_then(|process| process.exit_status());
     let failed = harness.subject.has_failed() || status.is_some_and(|status| status != 0);

@@ -7,10 +7,23 @@ use std::os::unix::fs::MetadataExt;
 /// Whether the user who runs achro has made this connection, or root, who could read everything anyway. The end of an
 /// `ssh -L` belongs to the user who has logged in.
 pub fn is_own_user(connection: &TcpStream) -> bool {
-    let own = fs::metadata("/proc/self").map(|process| process.uid()).ok();
-    let (Ok(peer), Ok(local)) = (connection.peer_addr(), connection.local_addr()) else { return false };
+    user_of(connection).is_some_and(|user| user == 0 || Some(user) == own_user())
+}
+
+/// Whether an ordinary user is known to have connected to another's achro. Windows, which can connect to WSL, is no
+/// known user. Nor is anybody a stranger to root, whose achro may be under `sudo` or in a container.
+pub fn is_stranger(connection: &TcpStream) -> bool {
+    user_of(connection).zip(own_user()).is_some_and(|(user, own)| user != own && user != 0 && own != 0)
+}
+
+fn own_user() -> Option<u32> {
+    fs::metadata("/proc/self").map(|process| process.uid()).ok()
+}
+
+fn user_of(connection: &TcpStream) -> Option<u32> {
+    let (peer, local) = (connection.peer_addr().ok()?, connection.local_addr().ok()?);
     let mut tables = ["/proc/net/tcp", "/proc/net/tcp6"].into_iter().filter_map(|path| fs::read_to_string(path).ok());
-    tables.find_map(|table| owner(&table, peer, local)).is_some_and(|user| user == 0 || Some(user) == own)
+    tables.find_map(|table| owner(&table, peer, local))
 }
 
 /// The user of the open socket from `from` to `to`, in one of the kernel's tables.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use achro_devices::draw::{Canvas, Color, Picture, Point, RgbColor, Size};
 use achro_devices::mock::MockKit;
+use achro_devices::mock::driver::Display;
 use achro_devices::shapes::rect;
 use achro_support::failure::{Failure, Result};
 use achro_support::{read_limited, shown};
@@ -17,6 +18,13 @@ const LARGEST_SIDE: u32 = 4096;
 /// What the kit shows: its screen, or without one a drawing of its panel.
 pub fn of(kit: &MockKit) -> Picture {
     kit.display().map_or_else(|| crate::panel_picture::draw(&kit.readings()), |display| display.picture())
+}
+
+/// The CRC-32 of a screen's red, green and blue bytes, row by row.
+pub fn checksum(display: &Display) -> u32 {
+    let mut checksum = flate2::Crc::new();
+    checksum.update(&display.picture().to_rgb());
+    checksum.sum()
 }
 
 pub fn to_png(picture: &Picture) -> Result<Vec<u8>, png::EncodingError> {

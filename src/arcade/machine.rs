@@ -57,6 +57,15 @@ impl Arcade {
         self.follow_view();
     }
 
+    /// From a mock kit's page or a script, at a pixel of the display.
+    #[cfg(feature = "sim")]
+    pub fn right_click(&mut self, at: Point, orientation: achro_devices::Orientation) {
+        if self.state.display == DisplayKind::Screen {
+            let display = orientation.turn(self.screen.layout().screen.size);
+            self.touch(TouchEvent::RightClick(orientation.to_canvas(at, display)));
+        }
+    }
+
     /// A touch at `at` has taken up the screen's invitation.
     pub fn move_to_screen(&mut self, at: Point, request: Option<&Request>) -> Result<()> {
         self.tick();

@@ -88,6 +88,8 @@ fn play(
                 Message::Quit => return Ok(()),
                 Message::Key(key) => arcade.key(key),
                 #[cfg(feature = "sim")]
+                Message::RightClick(at) => arcade.right_click(at, board.orientation()),
+                #[cfg(feature = "sim")]
                 Message::Report(answer) => reports.push(answer),
             }
         }

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use achro_devices::draw::Point;
 use achro_devices::mock::MockKit;
 use achro_sim::host::{FrontEnd, Signal, Subject, Typing, restore_terminal};
 use achro_support::Guard;
@@ -61,6 +62,10 @@ impl Subject for OwnCommand {
 
     fn key(&mut self, key: Key) {
         self.outbox.send(Message::Key(key));
+    }
+
+    fn right_click(&mut self, at: Point) {
+        self.outbox.send(Message::RightClick(at));
     }
 
     fn signal(&mut self, _: Signal) {

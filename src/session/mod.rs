@@ -46,6 +46,9 @@ pub enum Message {
     /// A signal, or the end of the script.
     Quit,
     Key(Key),
+    /// At this pixel of a mock kit's display.
+    #[cfg(feature = "sim")]
+    RightClick(achro_devices::draw::Point),
     /// `print state`. A command that is no game drops it.
     #[cfg(feature = "sim")]
     Report(Sender<serde_json::Value>),

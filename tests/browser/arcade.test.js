@@ -1,7 +1,7 @@
 // Where the page and the arcade work together: the save prompt, the language, and flags.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { clickScreen, folder, stateAfter, until } from "./harness.js";
 import { SNAKE, browser, button, lcd, scenario } from "./scenario.js";
@@ -107,6 +107,18 @@ await scenario("the page follows the language in Settings, also after a reload",
   assert.ok(await page.getByRole("img", { name: "터치스크린" }).evaluate((canvas) => canvas.getContext("2d").getImageData(2, 2, 1, 1).data[2] > 0));
   await page.reload();
   await button(page, "일시 정지").waitFor();
+});
+
+writeFileSync(join(folder, "field.txt"), ["*.*......", ".........", ".......*."].join("\n"));
+const MINES = ["mines", "--layout", "field.txt"];
+await scenario("a right click flags while the Flag tool is on", "gec6818", MINES, async (it) => {
+  const { page, replay, actions, acted, finish } = it;
+  const { grid } = replay();
+  await tapButton(it, /^(Dig|Flag)/);
+  const before = actions().length;
+  await clickScreen(page, grid.x + grid.cell / 2, grid.y + grid.cell / 2, { button: "right" });
+  await acted(before + 1);
+  assert.equal((await finish()).rows[0][0], "F");
 });
 
 await browser.close();

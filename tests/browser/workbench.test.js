@@ -137,7 +137,7 @@ await scenario("a loop is folded, and the run is saved as a script that checks i
   assert.equal(await press.evaluate((row) => row.offsetTop >= row.parentElement.scrollTop), true);
 
   const script = await saved(page, "Save as script");
-  assert.match(script, /^hold 0\n[^]*^expect fnd 0001 within/m);
+  assert.match(script, /^hold 0\n[^]*^expect fnd 0001/m);
   runScript("achro-em", ["exec", "--", COUNTER], script);
   assert.throws(() => runScript("achro-em", ["exec", "--", "sleep", "60"], script));
 });

@@ -6,6 +6,8 @@ mod common;
 mod history;
 mod in_process;
 mod kits;
+mod page_client;
+mod saved_scripts;
 mod script;
 mod script_verdicts;
 mod terminal;

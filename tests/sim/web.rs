@@ -1,146 +1,17 @@
 //! The browser view's server, tested on loopback with no browser. tests/browser/ tests the page.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Stdio};
+use std::io::Read;
+use std::net::TcpListener;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use serde_json::json;
+use tungstenite::Message;
+
 use crate::common::{Finished, achro};
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
-use serde_json::{Value, json};
-use sha1::{Digest, Sha1};
-use tungstenite::client::IntoClientRequest;
-use tungstenite::{Message, WebSocket};
+use crate::page_client::{PATIENCE, Server};
 
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
 const UPGRADE: &str = "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: a2V5\r\n";
-
-struct Server {
-    child: Option<Child>,
-    host: String,
-    /// The part of its address after `#`.
-    key: String,
-}
-
-impl Server {
-    fn start(kit: &str, arguments: &[&str]) -> Self {
-        Self::run(&[&["--mock", kit, "--web=0", "--seed", "1"], arguments].concat())
-    }
-
-    fn run(arguments: &[&str]) -> Self {
-        let mut child =
-            achro(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut line = String::new();
-        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        let (port, rest) = line.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.split_once('/')).expect(&line);
-        let key = rest.trim_start_matches('#').trim_end().to_owned();
-        Self { child: Some(child), host: format!("127.0.0.1:{port}"), key }
-    }
-
-    fn connect(&self) -> TcpStream {
-        let stream = TcpStream::connect(&self.host).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream
-    }
-
-    /// The head of the answer.
-    fn ask(&self, request: &str) -> String {
-        let mut stream = self.connect();
-        stream.write_all(request.as_bytes()).unwrap();
-        let lines = BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-        lines.collect::<Vec<_>>().join("\n")
-    }
-
-    fn get(&self, path: &str, host: &str, headers: &str) -> String {
-        self.ask(&format!("GET {} HTTP/1.1\r\nHost: {host}\r\n{headers}\r\n", self.with_proof(path)))
-    }
-
-    fn body(&self, path: &str) -> String {
-        let mut stream = self.connect();
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
-        std::io::read_to_string(stream).unwrap().split_once("\r\n\r\n").unwrap().1.to_owned()
-    }
-
-    /// What a page with `key` in its address would send.
-    fn proof(&self, key: &str) -> String {
-        let answer = self.body("/challenge?nonce=00");
-        format!("{:x}", Sha1::digest(format!("page {} {key}", answer.split(' ').next().unwrap())))[..32].to_owned()
-    }
-
-    fn with_proof(&self, path: &str) -> String {
-        format!("{path}?proof={}", self.proof(&self.key))
-    }
-
-    fn try_tab(&self) -> Option<Tab> {
-        let mut request = format!("ws://{}{}", self.host, self.with_proof("/socket")).into_client_request().unwrap();
-        request.headers_mut().insert("Origin", format!("http://{}", self.host).parse().unwrap());
-        tungstenite::client(request, self.connect()).ok().map(|(socket, _)| Tab(socket))
-    }
-
-    fn tab(&self) -> Tab {
-        self.try_tab().unwrap()
-    }
-
-    fn interrupt(&mut self) -> Finished {
-        let child = self.child.take().unwrap();
-        kill(Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
-        child.wait_with_output().unwrap().into()
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        if let Some(mut child) = self.child.take() {
-            let _ = child.kill();
-            let _ = child.wait();
-        }
-    }
-}
-
-struct Tab(WebSocket<TcpStream>);
-
-impl Tab {
-    fn send(&mut self, input: Value) -> &mut Self {
-        self.0.send(Message::text(input.to_string())).unwrap();
-        self
-    }
-
-    /// The next message that is `wanted`. Screen regions come as their length.
-    #[track_caller]
-    fn until(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
-        let deadline = Instant::now() + PATIENCE;
-        while Instant::now() < deadline {
-            let news = match self.0.read().unwrap() {
-                Message::Text(text) => serde_json::from_str(&text).unwrap(),
-                Message::Binary(bytes) => json!({ "type": "regions", "length": bytes.len() }),
-                _ => continue,
-            };
-            let _ = self.0.send(Message::text("\"seen\""));
-            if wanted(&news) {
-                return news;
-            }
-        }
-        panic!("it never came");
-    }
-
-    #[track_caller]
-    fn next(&mut self, kind: &str) -> Value {
-        self.until(|news| news["type"] == kind)
-    }
-
-    #[track_caller]
-    fn sees_switch(&mut self, switch: usize, down: bool) -> Value {
-        self.until(|news| news["readings"]["switches"]["states"][switch] == down)
-    }
-
-    #[track_caller]
-    fn sees_call(&mut self, call: &str) -> Value {
-        let line = |news: &Value| news["lines"].as_array()?.iter().find(|line| line["call"] == call).cloned();
-        line(&self.until(|news| line(news).is_some())).unwrap()
-    }
-}
 
 fn status(head: &str) -> &str {
     head.split(' ').nth(1).unwrap_or(head)
@@ -281,14 +152,15 @@ fn a_tap_sends_a_small_part_of_the_screen() {
 }
 
 #[test]
-fn a_long_press_lasts_in_the_kits_own_time() {
+fn a_right_click_is_a_long_touch_for_a_program_that_is_no_game() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("run.txt");
-    let mut server = Server::start("gec6818", &["mines", "--record", file.to_str().unwrap()]);
-    server.tab().send(json!({"long_press": [300, 240]})).sees_call("up");
+    let mut server = Server::start("gec6818", &["calibrate", "--record", file.to_str().unwrap()]);
+    server.tab().send(json!({"right_click": [300, 240]})).sees_call("up");
     server.interrupt().ok();
     let recording = std::fs::read_to_string(file).unwrap();
-    assert!(recording.contains("down 300 240\n") && recording.contains(r#""mines_left":9"#), "{recording}");
+    let held = recording.split_once("down 300 240\nwait ").and_then(|(_, rest)| rest.split_once("\nup\n"));
+    assert!(held.is_some_and(|(ms, _)| ms.parse::<u32>().unwrap() >= 360), "{recording}");
 }
 
 #[test]
@@ -394,20 +266,4 @@ fn exec_without_a_terminal_gives_its_status_once_no_page_is_open() {
     assert_eq!(tab.until(|news| news["phase"] == "finished")["ending"]["status"], 3);
     drop(tab);
     assert_eq!(server.child.take().unwrap().wait().unwrap().code(), Some(3));
-}
-
-#[test]
-fn the_saved_script_of_a_game_replays_with_its_expectations() {
-    let server = Server::start("achro-em", &["snake", "--step-ms", "50"]);
-    let mut tab = server.tab();
-    tab.send(json!({"hold": "1"})).send(json!({"release": "1"}));
-    tab.until(|news| news["readings"]["buzzer"]["value"] == "01");
-    let script = server.body(&server.with_proof("/script.txt"));
-    assert!(script.contains("hold 1\n") && script.contains("expect dot ") && script.contains("buzzer 01"), "{script}");
-
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("run.script");
-    std::fs::write(&file, script).unwrap();
-    let replay = ["snake", "--step-ms", "50", "--mock", "achro-em", "--seed", "1", "--script", file.to_str().unwrap()];
-    Finished::from(achro(&replay).output().unwrap()).ok();
 }

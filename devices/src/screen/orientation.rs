@@ -54,7 +54,7 @@ impl Orientation {
     }
 
     /// Where a point of a display of that size lies on the canvas.
-    pub(crate) fn to_canvas(self, at: Point, display: Size) -> Point {
+    pub fn to_canvas(self, at: Point, display: Size) -> Point {
         let back = match self {
             Self::Right => Self::Left,
             Self::Left => Self::Right,

@@ -320,6 +320,10 @@ impl Process for Running {
         Ok(())
     }
 
+    fn first_date(&mut self) -> Option<i64> {
+        lock(&self.world.clocks).first_date
+    }
+
     fn set_clock(&mut self, seconds: i64) {
         self.world.set_date(Duration::from_secs(seconds.max(0) as u64));
     }

@@ -105,14 +105,14 @@ impl Context<'_> {
     pub fn begin_input(&mut self) {
         self.printed_before_input = self.printed_lengths();
         self.harness.kit.tick();
-        self.harness.history.begin_input(self.now());
+        self.harness.timeline.begin_input(self.now());
         if let Some(screen) = &mut self.screen_before_input {
             *screen = Snapshot::of(&self.harness.kit);
         }
     }
 
     pub fn since(&self) -> String {
-        match self.harness.history.input_time() {
+        match self.harness.timeline.input_time() {
             Some(time) => format!("since the input at {} ms", time.as_millis()),
             None => "since the start".into(),
         }

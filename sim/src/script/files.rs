@@ -1,11 +1,16 @@
 //! Where the files that a script names are.
 
 use std::collections::BTreeMap;
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Form;
 use achro_support::shown;
+use tempfile::TempDir;
 
 use crate::action::Action;
 
@@ -29,6 +34,8 @@ pub struct Files {
     /// The file of each name that this run has taken a screenshot under. None if a failure has skipped that line.
     screenshots: BTreeMap<PathBuf, Option<PathBuf>>,
     taken: usize,
+    /// For each `file` line so far, its copy and the private folder that holds it.
+    carried: BTreeMap<PathBuf, (PathBuf, Arc<TempDir>)>,
 }
 
 impl Files {
@@ -36,12 +43,15 @@ impl Files {
         Self { base: script.parent().unwrap_or(script).to_owned(), ..Self::default() }
     }
 
-    /// This run's own screenshot; or else a file beside the line's own script, beside the main one, or in the working
+    /// This run's own screenshot or `file`; or else a file beside the line's own script, beside the main one, or in the working
     /// folder. The error says why the run has none.
     pub fn for_reading(&self, name: &Path) -> Result<PathBuf, String> {
         if let Some(screenshot) = self.screenshots.get(&key(name)) {
             let why = || format!("there is no {}: its `screenshot` was skipped after an earlier failure.", shown(name));
             return screenshot.clone().ok_or_else(why);
+        }
+        if let Some((copy, _)) = self.carried.get(&key(name)) {
+            return Ok(copy.clone());
         }
         let beside = self.base.join(name);
         let near =
@@ -60,6 +70,15 @@ impl Files {
             *value = path.strip_prefix(here).unwrap_or(&path).to_string_lossy().into();
         }
         Ok(is_picture)
+    }
+
+    /// From now on, this name stands for these bytes. No file of the user's is touched.
+    pub fn carry(&mut self, name: &Path, bytes: &[u8]) -> io::Result<()> {
+        let folder = tempfile::Builder::new().prefix("achro-").permissions(Permissions::from_mode(0o700)).tempdir()?;
+        let copy = folder.path().join(name.file_name().unwrap_or("file".as_ref()));
+        fs::write(&copy, bytes)?;
+        self.carried.insert(key(name), (copy, Arc::new(folder)));
+        Ok(())
     }
 
     pub fn for_screenshot(&mut self, name: &Path) -> PathBuf {

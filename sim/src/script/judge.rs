@@ -78,6 +78,7 @@ impl Judge {
         }
         match &line.step {
             Ok(Step::Act(actions)) if actions.iter().all(readies_next_check) => {}
+            Ok(Step::File(..)) => {}
             Ok(Step::Screenshot(name)) if self.is_decided => {
                 runner.context.files.skip_screenshot(name);
                 return Ok(());
@@ -126,8 +127,9 @@ impl Judge {
 
     fn begin_next(&mut self, runner: &mut Runner) {
         let printed = runner.context.printed_lengths();
-        let (kit, history) = (&runner.context.harness.kit, &runner.context.harness.history);
-        self.start = Start { ms: kit.now().as_millis() as u64, events: history.count(), printed, faults: kit.faults() };
+        let (kit, timeline) = (&runner.context.harness.kit, &runner.context.harness.timeline);
+        self.start =
+            Start { ms: kit.now().as_millis() as u64, events: timeline.count(), printed, faults: kit.faults() };
         (self.check, self.is_decided, self.is_fresh) = (self.check + 1, false, true);
     }
 
@@ -170,8 +172,8 @@ impl Judge {
         self.is_decided = true;
         let (readings, end_ms) =
             (runner.context.harness.kit.readings(), runner.context.harness.kit.now().as_millis() as u64);
-        let count = runner.context.harness.history.count() - self.start.events;
-        let events = runner.context.harness.history.recent(self.start.events, |_| RECENT);
+        let count = runner.context.harness.timeline.count() - self.start.events;
+        let events = runner.context.harness.timeline.recent(self.start.events, |_| RECENT);
         if verdict != Verdict::Passed {
             self.save_pictures(runner, readings.clone())?;
         }

@@ -106,6 +106,9 @@ impl<'a> Runner<'a> {
             Step::Screenshot(name) => {
                 picture::save(&picture::of(&self.context.harness.kit), &self.context.files.for_screenshot(&name))?;
             }
+            Step::File(name, bytes) => self.context.files.carry(&name, &bytes).map_err(|error| {
+                Failure::runtime(format!("cannot store this file: {error}. Set TMPDIR to a folder with free space."))
+            })?,
             Step::Expect(expected) => {
                 if let Err(error) = expect::decide(&mut self.context, &expected) {
                     let LineError::Unmet(complaint) = error else { return Err(error) };
@@ -143,6 +146,9 @@ impl<'a> Runner<'a> {
                     return Err(Failure::usage("achro's own commands take only the signals INT, TERM and HUP.").into());
                 }
                 self.signals.insert(*signal as i32);
+            }
+            Action::RightClick(_) if self.context.harness.subject.process().is_some() => {
+                return Err(Failure::usage("`right-click` is for achro's own games. Use `tap X Y 400` to hold.").into());
             }
             Action::Restart(arguments) => {
                 self.warn_of_unread_inputs(false);

@@ -1,104 +1,98 @@
-//! What has happened in a run: each input, and each change of a reading.
+//! The one log of a run. Everything that happens is noted here, on the kit's clock.
+//!
+//! `expect` and the reports look back in its store. The trace, the recording and the page follow it as it grows.
 
+mod event;
+mod printed_lines;
+mod reactions;
+mod recording;
+mod script_writer;
+mod store;
 mod trace;
-mod track;
 
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use achro_devices::mock::MockKit;
 use achro_support::failure::{Failure, Result};
-use serde::{Deserialize, Serialize};
+pub use event::{Event, Happening, INPUT};
+use recording::Recorder;
+pub use script_writer::ScriptWriter;
+use serde_json::Value;
+use store::Store;
+pub use store::{RECENT, Sample};
 use trace::Trace;
-pub use track::Sample;
-use track::Track;
 
-use crate::action::Action;
 use crate::options::Options;
+use crate::sync::lock;
 
-/// The `device` of an event that is an input.
-pub const INPUT: &str = "input";
-/// How many events of each device are kept for explanations. One that changes often must not push out the others'.
-pub const RECENT: usize = 40;
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Event {
-    pub ms: u64,
-    pub device: String,
-    /// As `print` gives it, or for an input as a script writes it.
-    pub value: String,
-}
+type Follower = Box<dyn FnMut(Duration, Happening) + Send>;
 
 #[derive(Default)]
 struct State {
-    trace: Option<Trace>,
     /// Only a script looks back.
-    is_scripted: bool,
-    tracks: BTreeMap<String, Track>,
-    /// Each event has its number among all events.
-    recent: BTreeMap<String, VecDeque<(u64, Event)>>,
-    count: u64,
+    store: Option<Store>,
+    trace: Option<Trace>,
+    recorder: Option<Recorder>,
+    page: Option<Follower>,
     input_time: Option<Duration>,
 }
 
-impl State {
-    fn note(&mut self, time: Duration, device: &str, value: &str) {
-        let event = Event { ms: time.as_millis() as u64, device: device.into(), value: value.into() };
-        if let Some(trace) = &mut self.trace {
-            trace.write(&event);
-        }
-        if !self.is_scripted {
-            return;
-        }
-        match self.tracks.get_mut(device) {
-            Some(track) => track.push(time, value),
-            None if device == INPUT => {}
-            // The first value is no change.
-            None => {
-                self.tracks.insert(device.into(), Track::new(time, value));
-                return;
-            }
-        }
-        let recent = self.recent.entry(device.into()).or_default();
-        if recent.len() == RECENT {
-            recent.pop_front();
-        }
-        recent.push_back((self.count, event));
-        self.count += 1;
-    }
-}
+/// Clones are handles to the same timeline. The kit's lock is taken before this one, so no follower may use the kit.
+#[derive(Clone, Default)]
+pub struct Timeline(Arc<Mutex<State>>);
 
-/// The kit's lock is taken before this one, so nothing here may use the kit.
-#[derive(Clone)]
-pub struct History(Arc<Mutex<State>>);
-
-impl History {
-    /// Call this before the program starts.
-    pub fn start(kit: &MockKit, options: &Options) -> Result<Self> {
+impl Timeline {
+    /// Opens the files that the options ask for.
+    pub fn new(options: &Options) -> Result<Self> {
+        let record = |recording| Recorder::create(recording, options.script.as_deref());
+        let recorder = options.record.as_ref().map(record).transpose()?;
         let trace = options.trace.as_deref().map(|path| Trace::create(path, options)).transpose()?;
-        let is_scripted = options.script.is_some();
-        let history = Self(Arc::new(Mutex::new(State { trace, is_scripted, ..State::default() })));
-        if is_scripted || options.trace.is_some() {
-            let history = history.clone();
-            kit.observe(move |name, change| history.state().note(change.time, name, &change.value));
-        }
-        Ok(history)
+        let store = options.script.is_some().then(Store::default);
+        Ok(Self(Arc::new(Mutex::new(State { store, trace, recorder, ..State::default() }))))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
-    pub fn note_input(&self, time: Duration, action: &Action) {
-        self.state().note(time, INPUT, &action.to_string());
+    pub fn show_on_page(&self, follower: impl FnMut(Duration, Happening) + Send + 'static) {
+        self.state().page = Some(Box::new(follower));
+    }
+
+    /// Calls, output and the screen take time to collect, and only a page wants them.
+    pub fn wants_details(&self) -> bool {
+        self.state().page.is_some()
+    }
+
+    /// Notes each reading, and from now on each change. Call this before the program starts.
+    pub fn observe(&self, kit: &MockKit) {
+        let (timeline, known) = (self.clone(), Mutex::new(BTreeSet::new()));
+        kit.observe(move |reading, change| {
+            let (value, is_known) = (&*change.value, lock(&known).contains(reading));
+            if is_known {
+                timeline.note(change.time, Happening::Change { reading, value });
+            } else {
+                lock(&known).insert(reading.to_owned());
+                timeline.note(change.time, Happening::FirstValue { reading, value });
+            }
+        });
+    }
+
+    pub fn note(&self, time: Duration, happening: Happening) {
+        let State { store, trace, recorder, page, .. } = &mut *self.state();
+        store.iter_mut().for_each(|store| store.note(time, happening));
+        trace.iter_mut().for_each(|trace| trace.note(time, happening));
+        recorder.iter_mut().for_each(|recorder| recorder.note(time, happening));
+        page.iter_mut().for_each(|page| page(time, happening));
     }
 
     /// From now on, [`values`](Self::values) start here.
     pub fn begin_input(&self, time: Duration) {
         let mut state = self.state();
         state.input_time = Some(time);
-        state.tracks.values_mut().for_each(|track| track.restart(time));
+        state.store.iter_mut().for_each(|store| store.begin_input(time));
     }
 
     /// When the last input began.
@@ -107,36 +101,29 @@ impl History {
     }
 
     /// Visits a reading's values from `offset`, which moves past them. At 0 is the value that it had at the input.
-    pub fn values(&self, reading: &str, offset: &mut u64, mut visit: impl FnMut(Sample)) -> Result<()> {
-        loop {
-            let batch = self.state().tracks.get_mut(reading).map_or(Ok(Vec::new()), |track| track.read(offset));
-            let batch = batch
-                .map_err(|problem| Failure::runtime(format!("cannot keep the changes of {reading}: {problem}.")))?;
-            if batch.is_empty() {
-                return Ok(());
-            }
-            batch.into_iter().for_each(&mut visit);
-        }
+    pub fn values(&self, reading: &str, offset: &mut u64, visit: impl FnMut(Sample)) -> Result<()> {
+        let visited = self.state().store.as_mut().map_or(Ok(()), |store| store.values(reading, offset, visit));
+        visited.map_err(|problem| Failure::runtime(format!("cannot keep the changes of {reading}: {problem}.")))
     }
 
-    /// How many events there have been.
+    /// How many inputs and changes there have been.
     pub fn count(&self) -> u64 {
-        self.state().count
+        self.state().store.as_ref().map_or(0, Store::count)
     }
 
-    /// The latest events after the first `skipped`, oldest first. `most` says how many of each device.
+    /// The latest events after the first `skipped`, oldest first. `most` says how many of each device, up to [`RECENT`].
     pub fn recent(&self, skipped: u64, most: impl Fn(&str) -> usize) -> Vec<Event> {
-        let state = self.state();
-        let latest = state.recent.iter().flat_map(|(device, events)| events.iter().rev().take(most(device)));
-        let mut events: Vec<_> = latest.filter(|(number, _)| *number >= skipped).collect();
-        events.sort_by_key(|(number, _)| number);
-        events.into_iter().map(|(_, event)| event.clone()).collect()
+        self.state().store.as_mut().map(|store| store.recent(skipped, most)).unwrap_or_default()
     }
 
     pub fn flush_trace(&self) {
-        if let Some(trace) = &mut self.state().trace {
-            trace.flush();
-        }
+        self.state().trace.iter_mut().for_each(Trace::flush);
+    }
+
+    /// `state` gives a game's state, for the last line.
+    pub fn finish_recording(&self, time: Duration, state: impl FnOnce() -> Option<Value>) -> Result<()> {
+        let recorder = self.state().recorder.take();
+        recorder.map_or(Ok(()), |recorder| recorder.finish(time, state()))
     }
 
     pub fn finish_trace(&self) -> Result<()> {

@@ -2,11 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use achro_support::failure::{Failure, Result};
 use achro_support::shown;
 
-use super::Event;
+use super::event::{Event, Happening, INPUT};
 use crate::options::Options;
 use crate::output_file::{Kind, OutputFile};
 
@@ -29,7 +30,13 @@ impl Trace {
         Ok(Self { file: BufWriter::new(file), outcome: Ok(()) })
     }
 
-    pub fn write(&mut self, event: &Event) {
+    pub fn note(&mut self, time: Duration, happening: Happening) {
+        let (device, value) = match happening {
+            Happening::FirstValue { reading, value } | Happening::Change { reading, value } => (reading, value.into()),
+            Happening::Input(action) => (INPUT, action.to_string()),
+            _ => return,
+        };
+        let event = &Event { ms: time.as_millis() as u64, device: device.into(), value };
         if self.outcome.is_ok() {
             self.outcome =
                 serde_json::to_writer(&mut self.file, event).map_err(Into::into).and_then(|()| writeln!(self.file));

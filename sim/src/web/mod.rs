@@ -23,6 +23,7 @@ use crate::action::Action;
 use crate::harness::Typing;
 use crate::live::{Ending, Request, View};
 use crate::options::Options;
+use crate::timeline::Timeline;
 
 pub struct Web {
     run: Arc<ShownRun>,
@@ -33,11 +34,11 @@ pub struct Web {
 }
 
 /// Shows the kit at the lasting site, or else starts a server and prints its address.
-pub fn open(options: &Options, kit: &MockKit, requests: Sender<Request>) -> Result<Web> {
+pub fn open(options: &Options, kit: &MockKit, timeline: &Timeline, requests: Sender<Request>) -> Result<Web> {
     transcript::start();
     transcript::set_region(crate::printed::region_of(&options.language, kit));
     let is_lasting = Site::lasting().is_some();
-    let run = Arc::new(ShownRun::new(kit, options, is_lasting, requests.clone()));
+    let run = Arc::new(ShownRun::new(kit, options, is_lasting, timeline, requests.clone()));
     Site::lasting().unwrap_or_default().show(&run, options.web.flatten())?;
     // A dialog asks its questions in the terminal, so they can be answered there too.
     if options.takes_keys {
@@ -56,10 +57,6 @@ impl View for Web {
     fn set_typing(&mut self, typing: Typing) {
         let (Typing::Known(is_typing) | Typing::Guessed(is_typing)) = typing;
         self.run.stage().panel.typing = is_typing;
-    }
-
-    fn notice(&mut self, action: &Action, kit: &MockKit) {
-        self.run.stage().note_input(action, kit);
     }
 
     fn stays_after_end(&mut self, ending: Ending) -> bool {

@@ -15,6 +15,7 @@ use super::transcript;
 use crate::action::Action;
 use crate::live::Request;
 use crate::options::Options;
+use crate::timeline::Timeline;
 
 const IDLE_PERIOD: Duration = Duration::from_millis(50);
 /// A page that is being loaded is away for less than this.
@@ -49,7 +50,7 @@ impl Site {
 
     /// Shows the idle kit while the first build runs, so that the page can give its errors.
     pub fn show_build(&self, kit: &MockKit, options: &Options) -> Result<()> {
-        let run = Arc::new(ShownRun::new(kit, options, true, crossbeam_channel::unbounded().0));
+        let run = Arc::new(ShownRun::new(kit, options, true, &Timeline::default(), crossbeam_channel::unbounded().0));
         run.stage().restart();
         self.show(&run, options.web.flatten())
     }

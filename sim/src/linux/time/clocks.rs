@@ -18,13 +18,17 @@ const TICK_MS: u128 = 10;
 fn read(world: &World, thread: &Thread, clock: Clock) -> Duration {
     let mut clocks = lock(&world.clocks);
     // qemu's own reads must not start the date.
-    if clock == Clock::Date
-        && clocks.is_date_waiting()
-        && (!thread.is_emulated || lock(&world.emulation).cpu_in(thread, &ARM_READS).is_some())
-    {
+    let is_first = clock == Clock::Date
+        && (clocks.is_date_waiting() || clocks.first_date.is_none())
+        && (!thread.is_emulated || lock(&world.emulation).cpu_in(thread, &ARM_READS).is_some());
+    if is_first && clocks.is_date_waiting() {
         clocks.start_date();
     }
-    clocks.read(clock)
+    let time = clocks.read(clock);
+    if is_first {
+        clocks.first_date.get_or_insert(time.as_secs() as i64);
+    }
+    time
 }
 
 pub fn clock_gettime(world: &World, thread: &mut Thread) -> nix::Result<Reply> {

@@ -43,6 +43,8 @@ pub struct Clocks {
     last_read: Duration,
     last_cpu_read: Duration,
     pub busy: Duration,
+    /// The date that the program has read first, in seconds since 1970.
+    pub first_date: Option<i64>,
 }
 
 impl Clocks {
@@ -51,9 +53,16 @@ impl Clocks {
         let today = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         // In virtual time, each run sees its seconds change at the same moments.
         let today = if is_real_time { today } else { Duration::from_secs(today.as_secs()) };
-        let (last_read, last_cpu_read, busy) = Default::default();
-        let mut clocks =
-            Self { kit: kit.clone(), date: Default::default(), is_date_waiting: false, last_read, last_cpu_read, busy };
+        let (last_read, last_cpu_read, busy, first_date) = Default::default();
+        let mut clocks = Self {
+            kit: kit.clone(),
+            date: Default::default(),
+            is_date_waiting: false,
+            last_read,
+            last_cpu_read,
+            busy,
+            first_date,
+        };
         match date {
             Some(seconds) => clocks.hold_date(seconds),
             None => clocks.set_date(today),

@@ -97,6 +97,7 @@ impl Words {
                 (self.fill(phrases::PIXEL, [&format!("({}, {})", at.x, at.y)]), format!("#{color}"))
             }
             Target::Screen(like) => (self.device("screen"), self.fill(phrases::LIKE_PICTURE, [&shown(&like.path)])),
+            Target::ScreenChecksum(sum) => (self.device("screen"), format!("checksum {sum:08x}")),
             Target::NewScreen(_) => (self.device("screen"), self.say(phrases::CHANGES).into()),
             Target::File(path, text) => (
                 self.fill(phrases::FILE, [&shown(path)]),

@@ -77,7 +77,7 @@ fn save_difference(context: &Context) -> Option<String> {
 
 pub fn last_events(context: &Context, focus: Option<&str>) -> Vec<String> {
     let readings = context.harness.kit.readings();
-    let events = context.harness.history.recent(0, |device| match device {
+    let events = context.harness.timeline.recent(0, |device| match device {
         INPUT => 4,
         _ if Some(device) == focus => 6,
         _ if repeats_inputs(device, &readings) => 0,

@@ -22,6 +22,7 @@ pub fn decide(context: &mut Context, expect: &Expect) -> LineResult {
     match &expect.target {
         Target::Value(probe, wanted) => readings::expect(context, probe, wanted, timing, within_ms),
         Target::Screen(likeness) => screen::expect_like(context, likeness, within_ms, for_ms),
+        Target::ScreenChecksum(wanted) => screen::expect_checksum(context, *wanted, within_ms, for_ms),
         Target::NewScreen(area) => screen::expect_new(context, *area, within_ms, for_ms),
         Target::Output(wanted) => text::expect_output(context, wanted, timing, within_ms),
         Target::File(path, wanted) => text::expect_file(context, path, wanted.as_ref(), timing, within_ms),

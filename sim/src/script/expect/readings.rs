@@ -28,7 +28,7 @@ impl<'a> Watch<'a> {
         let now = context.now();
         context.harness.kit.tick();
         match self.probe {
-            Probe::Reading(name) => context.harness.history.values(name, &mut self.offset, |sample| {
+            Probe::Reading(name) => context.harness.timeline.values(name, &mut self.offset, |sample| {
                 note(sample.time, self.wanted.matches(&sample.value));
             })?,
             Probe::Pixel(_) => note(now, self.wanted.matches(&context.value(self.probe)?)),

@@ -46,6 +46,17 @@ fn compare(expected: &Expected, actual: &Picture, likeness: &Likeness) -> Option
         .then(|| format!("expected {name}, but {count} pixels differ, the first at {x} {y}.{equal}"))
 }
 
+pub fn expect_checksum(context: &mut Context, wanted: u32, within_ms: u64, for_ms: u64) -> LineResult {
+    let (mut summed, mut actual) = (None, 0);
+    context.until_and_for(within_ms, for_ms, Wake::ByPolling, |context| {
+        let snapshot = Some(Snapshot::of(&context.harness.kit));
+        if snapshot != summed {
+            (summed, actual) = (snapshot, context.harness.kit.display().as_ref().map_or(0, picture::checksum));
+        }
+        Ok((actual != wanted).then(|| format!("expected screen checksum {wanted:08x}, but it is {actual:08x}.")))
+    })
+}
+
 pub fn expect_new(context: &mut Context, area: Rectangle, within_ms: u64, for_ms: u64) -> LineResult {
     let since = context.since();
     context.until_and_for(within_ms, for_ms, Wake::ByPolling, |context| {

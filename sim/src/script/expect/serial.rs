@@ -9,7 +9,7 @@ const QUOTED: usize = 32;
 
 pub fn expect(context: &mut Context, message: &Message, timing: &Timing, within_ms: u64) -> LineResult {
     let is_plain = matches!(timing, Timing::Now { .. });
-    let start = context.harness.history.input_time().filter(|_| !is_plain).unwrap_or_default();
+    let start = context.harness.timeline.input_time().filter(|_| !is_plain).unwrap_or_default();
     let since = if is_plain { String::new() } else { format!(" {}", context.since()) };
     let what = format!("serial {} {}{since}", message.port, message.show(&message.bytes));
     let written = |context: &Context| serial::written(&context.harness.kit, &message.port, start);

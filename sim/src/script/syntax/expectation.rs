@@ -31,6 +31,7 @@ pub enum Probe {
 pub enum Target {
     Value(Probe, Wanted),
     Screen(Likeness),
+    ScreenChecksum(u32),
     /// This part of the screen differs from what it was at the input.
     NewScreen(Rectangle),
     /// The file exists, and has this in it.
@@ -141,6 +142,7 @@ fn target(prefix: Option<&str>, words: &mut Words, names: &Names) -> Parsed<Targ
             Target::File(path, has_text.then(|| Wanted::parse_part(words, None)).transpose()?)
         }
         "screen" if prefix == Some("new") => Target::NewScreen(area(words, names.screen_size()?)?),
+        "screen" if words.keyword("checksum") => Target::ScreenChecksum(checksum(words, names)?),
         "screen" => Target::Screen(Likeness::parse(words)?),
         "pixel" => Target::Value(Probe::parse_pixel(words, names)?, Wanted::parse_color(words)?),
         word @ ("not" | "no") => {
@@ -152,6 +154,13 @@ fn target(prefix: Option<&str>, words: &mut Words, names: &Names) -> Parsed<Targ
             Target::Value(Probe::Reading(reading.name.clone()), Wanted::parse(words, reading, names)?)
         }
     })
+}
+
+fn checksum(words: &mut Words, names: &Names) -> Parsed<u32> {
+    const WHAT: &str = "a checksum of 8 hex digits, as Save as script writes it";
+    names.screen_size()?;
+    let word = plain(&words.text(WHAT)?);
+    u32::from_str_radix(&word, 16).map_err(|_| format!("\"{}\" is not {WHAT}.", printable(&word)))
 }
 
 /// `X Y W H`, or nothing for the whole screen.
@@ -231,7 +240,7 @@ fn timing(prefix: Option<&str>, target: &Target, clauses: Clauses) -> Parsed<Tim
     let problem = match (prefix, target) {
         (_, Target::NewScreen(_)) if !counts => return Ok(now),
         (Some("saw" | "new"), Target::File(..)) => "a file has no history. Use a plain `expect file`, or `never`.",
-        (Some(_), Target::Value(Probe::Pixel(_), _) | Target::Screen(..)) => {
+        (Some(_), Target::Value(Probe::Pixel(_), _) | Target::Screen(..) | Target::ScreenChecksum(_)) => {
             "the screen has no history. Use a plain `expect`, with `for` if it must stay so."
         }
         (Some(_), Target::Exit(_)) => "an exit status has no history. Use a plain `expect exit`.",

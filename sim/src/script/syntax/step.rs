@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use achro_devices::draw::Point;
 use achro_support::{parse_number, parse_time, printable};
+use data_encoding::BASE64;
 use nix::sys::signal::Signal;
 
 use super::expectation::{Expect, Probe};
@@ -16,8 +17,8 @@ use crate::results::Points;
 const PRESS_MS: u64 = 80;
 const SWIPE_MS: u64 = 300;
 const LONGEST_NAME: usize = 200;
-const COMMANDS: &str = "wait, press, hold, release, tap, swipe, down, move, up, key, type, dip, set, fail, mend, \
-    send, signal, restart, print, expect, screenshot, repeat, end, include, check";
+const COMMANDS: &str = "wait, press, hold, release, tap, swipe, down, move, up, right-click, key, type, dip, set, \
+    fail, mend, send, signal, restart, print, expect, screenshot, file, repeat, end, include, check";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
@@ -35,6 +36,8 @@ pub enum Step {
     PrintTraffic,
     PrintState,
     Screenshot(PathBuf),
+    /// A file that the script carries.
+    File(PathBuf, Vec<u8>),
     Expect(Expect),
     Swipe {
         from: Point,
@@ -96,6 +99,11 @@ pub fn parse(line: &str, names: &Names) -> Parsed<Option<Step>> {
         "down" => Step::Act(one(Action::Down(words.point()?))?),
         "move" => Step::Act(one(Action::Move(words.point()?))?),
         "up" => Step::Act(one(Action::Up)?),
+        "right-click" => {
+            let at = words.point()?;
+            one(Action::Down(at))?;
+            Step::Act(vec![Action::RightClick(at)])
+        }
         "key" => Step::Act(vec![key(&mut words)?]),
         "type" => Step::Type(words.text("a text in quotes")?),
         name @ "dip" => setting(name, &mut words, names)?,
@@ -114,6 +122,7 @@ pub fn parse(line: &str, names: &Names) -> Parsed<Option<Step>> {
             name => Step::Print(Probe::Reading(names.reading(name, "pixel, traffic or state")?.name.clone())),
         },
         "screenshot" => Step::Screenshot(words.text("a PNG file's name")?.into()),
+        "file" => file(&mut words)?,
         "expect" => Step::Expect(Expect::parse(&mut words, names)?),
         "swipe" => {
             let (from, to) = (words.point()?, words.point()?);
@@ -148,6 +157,13 @@ fn key(words: &mut Words) -> Parsed<Action> {
 
 fn setting(name: &str, words: &mut Words, names: &Names) -> Parsed<Step> {
     Ok(Step::Act(vec![names.setting(name, words.several("the value to set", &[])?.join(" "))?]))
+}
+
+fn file(words: &mut Words) -> Parsed<Step> {
+    let name = words.text("the file's name, and its bytes in Base64")?;
+    let bytes = BASE64.decode(words.text("the file's bytes in Base64")?.as_bytes());
+    let bytes = bytes.map_err(|error| format!("the file's bytes are not Base64: {error}. Keep them on one line."))?;
+    Ok(Step::File(name.into(), bytes))
 }
 
 fn clock(words: &mut Words) -> Parsed<Action> {

@@ -65,7 +65,7 @@ import { signIn, withProof } from "./access.js";
  * @typedef {[number, number]} Point
  * @typedef {"seen" | "up" | { hold: string } | { hold_or_type: [string, string] } | { release: string } | { latch: string }
  *   | { lever: [string, number, boolean] } | { set: [string, string] } | { down: Point }
- *   | { move: Point } | { long_press: Point } | { key: string } | { text: string } | { pause: boolean }
+ *   | { move: Point } | { right_click: Point } | { key: string } | { text: string } | { pause: boolean }
  *   | { listen: boolean } | { send: [string, number[]] }} Input
  */
 

@@ -36,7 +36,8 @@ pub enum PageMessage {
     Down(i32, i32),
     Move(i32, i32),
     Up,
-    LongPress(i32, i32),
+    /// A game takes it as it is. For any other program it is a long touch.
+    RightClick(i32, i32),
     Key(String),
     /// Keys, one for each character.
     Text(String),
@@ -99,7 +100,10 @@ impl<'a> TabInput<'a> {
                 self.act(Action::Down(self.on_screen(x, y)));
             }
             PageMessage::Move(x, y) if self.touching => self.act(Action::Move(self.on_screen(x, y))),
-            PageMessage::LongPress(x, y) if can_touch => {
+            PageMessage::RightClick(x, y) if can_touch && self.run.is_game => {
+                self.act(Action::RightClick(self.on_screen(x, y)));
+            }
+            PageMessage::RightClick(x, y) if can_touch => {
                 self.act(Action::Down(self.on_screen(x, y)));
                 self.send(Request::Wait(LONG_PRESS_MS));
                 self.act(Action::Up);
@@ -170,11 +174,12 @@ mod tests {
 
     use super::*;
     use crate::options::Options;
+    use crate::timeline::Timeline;
 
     fn message() -> impl Strategy<Value = String> {
         prop_oneof![
             r#"\{"(hold|release|latch)":"(-?[0-9]{1,2}|1|2)"\}"#,
-            r#"\{"(down|move|long_press)":\[-?[1-9][0-9]{0,10},-?[1-9][0-9]{0,3}\]\}"#,
+            r#"\{"(down|move|right_click)":\[-?[1-9][0-9]{0,10},-?[1-9][0-9]{0,3}\]\}"#,
             r#"\{"lever":\["(dip|led)",[0-9]{1,2},(true|false)\]\}|\{"pause":(true|false)\}|"up"|\{"key":".{0,3}"\}"#,
             ".{0,20}",
         ]
@@ -188,7 +193,7 @@ mod tests {
         ) {
             let kit = if has_screen { MockKit::gec6818() } else { MockKit::achro_em() };
             let (sender, requests) = crossbeam_channel::unbounded();
-            let run = ShownRun::new(&kit, &Options::default(), false, sender);
+            let run = ShownRun::new(&kit, &Options::default(), false, &Timeline::default(), sender);
             let mut tabs = [TabInput::new(&run), TabInput::new(&run)];
             for (tab, message) in messages {
                 serde_json::from_str(&message).into_iter().for_each(|input| tabs[tab].apply(input));

@@ -13,9 +13,9 @@ use super::http::{self, HttpRequest, Refusal, Route};
 use super::{files, tab};
 use crate::action::Action;
 use crate::live::Request;
-use crate::picture;
 use crate::sync::lock;
 use crate::web::stage::{Phase, ShownRun};
+use crate::{peer, picture};
 
 const LARGEST_PICTURE: usize = 8 << 20;
 
@@ -25,6 +25,10 @@ pub fn serve(stream: Arc<TcpStream>, request: HttpRequest, access: &Access, run:
             Some((media_type, bytes)) => http::respond(&stream, "200 OK", media_type, bytes),
             None => http::refuse(&stream, Refusal("404 Not Found", "There is no such page. The kit is at /.")),
         },
+        // The key alone is not enough: `ps` shows it while a browser is started with the address.
+        _ if peer::is_stranger(&stream) => {
+            http::refuse(&stream, Refusal("403 Forbidden", "Only the user who started achro may use this page."))
+        }
         Route::Challenge => http::answer(&stream, "200 OK", &access.introduce(request.parameter("nonce"))),
         // All that follows is about the run.
         _ if !access.is_proof(request.parameter("proof")) => {

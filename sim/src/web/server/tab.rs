@@ -117,7 +117,7 @@ impl Tab<'_> {
         let is_log_due = is_last || Instant::now() >= self.next_log;
         let panel = stage.panel();
         let regions = stage.screen.as_ref().and_then(|screen| screen.changes(&mut self.frame));
-        let lines = is_log_due.then(|| stage.log.changes(&mut self.log_edition)).flatten();
+        let lines = is_log_due.then(|| stage.log_changes(&mut self.log_edition)).flatten();
         drop(stage);
 
         let (mut texts, mut sound) = (Vec::from_iter(lines), None);

@@ -1,9 +1,9 @@
 //! The latest state of the kit, as the tabs see it.
 
+mod call_log;
+mod digest;
 mod held;
 mod hello;
-mod journal;
-mod log;
 mod pictures;
 mod screen;
 
@@ -13,26 +13,27 @@ use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::{Duration, Instant};
 
-use achro_devices::mock::driver::{Description, Form, Reading};
+use achro_devices::mock::driver::{Description, Display, Reading};
 use achro_devices::mock::{Fault, MockKit, Severity, Traffic};
 use crossbeam_channel::Sender;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use self::digest::{Digest, is_off};
 pub use self::held::{Held, Holder};
 pub use self::hello::is_settable;
-use self::journal::Journal;
-use self::log::Log;
 use self::pictures::Pictures;
 use self::screen::Screen;
 use super::command_state::{self, CommandState};
-use crate::action::Action;
 use crate::live::{Ending, Request};
 use crate::options::Options;
+use crate::picture;
 use crate::sync::lock;
+use crate::timeline::{Happening, Timeline};
 
 const MOST_TABS: usize = 8;
-const DRAG_PAUSE: Duration = Duration::from_millis(500);
+/// A screen that has not changed for so many frames is at rest.
+const RESTING_FRAMES: u32 = 6;
 /// How long the program's end waits for the tabs to hear of it.
 const LAST_MESSAGE_TIME: Duration = Duration::from_secs(1);
 
@@ -44,23 +45,45 @@ pub struct ShownRun {
     pub hello: Value,
     /// Whether it is a program under `exec`, which the page can run again.
     pub is_process: bool,
+    pub is_game: bool,
     pub pictures: Mutex<Pictures>,
     stage: Mutex<Stage>,
 }
 
 impl ShownRun {
-    pub fn new(kit: &MockKit, options: &Options, is_process: bool, requests: Sender<Request>) -> Self {
-        let text_devices = kit.readings().into_iter().filter(|reading| matches!(reading.form, Form::Text(_)));
+    pub fn new(
+        kit: &MockKit,
+        options: &Options,
+        is_process: bool,
+        timeline: &Timeline,
+        requests: Sender<Request>,
+    ) -> Self {
+        let digest = Arc::new(Mutex::new(Digest::new(kit, options, is_process)));
+        let follower = digest.clone();
+        timeline.show_on_page(move |time, happening| lock(&follower).note(time, happening));
         let stage = Stage {
+            phase: Phase::Running,
+            held: Held::default(),
             screen: kit.display().map(|display| Screen::new(display.size())),
-            journal: Journal::new(&options.replay_command, is_process),
-            text_devices: text_devices.map(|reading| reading.name).collect(),
             panel: Panel { has_started: true, ..Panel::default() },
-            ..Stage::default()
+            wants_another_run: false,
+            was_stopped: false,
+            timeline: timeline.clone(),
+            digest,
+            checks_screen: is_process,
+            screen_change: None,
+            refreshed: Duration::ZERO,
+            wakers: Vec::new(),
         };
-        let hello = hello::message(kit, options, is_process);
-        let pictures = Mutex::new(Pictures::new(options.record.as_ref().map(|recording| &*recording.path)));
-        Self { kit: kit.clone(), requests, hello, is_process, pictures, stage: Mutex::new(stage) }
+        Self {
+            kit: kit.clone(),
+            requests,
+            hello: hello::message(kit, options, is_process),
+            is_process,
+            is_game: options.is_game,
+            pictures: Mutex::new(Pictures::new(options.record.as_ref().map(|recording| &*recording.path))),
+            stage: Mutex::new(stage),
+        }
     }
 
     pub fn stage(&self) -> MutexGuard<'_, Stage> {
@@ -74,7 +97,8 @@ impl ShownRun {
     /// The run so far, as a script.
     pub fn script(&self) -> String {
         let stage = self.stage();
-        stage.journal.script(&self.kit, stage.refreshed, stage.panel.ending.and_then(|ending| ending.status))
+        let writer = lock(&stage.digest).script.clone();
+        writer.finish(stage.refreshed)
     }
 
     /// Tells the tabs that the server is about to go.
@@ -138,19 +162,20 @@ struct Shown {
     states: Vec<bool>,
 }
 
-#[derive(Default)]
 pub struct Stage {
     pub phase: Phase,
     pub held: Held,
     pub screen: Option<Screen>,
-    pub log: Log,
     pub panel: Panel,
     pub wants_another_run: bool,
     /// Whether the run was ended from outside.
     pub was_stopped: bool,
-    journal: Journal,
-    text_devices: Vec<String>,
-    last_setting: Option<(String, Duration)>,
+    timeline: Timeline,
+    digest: Arc<Mutex<Digest>>,
+    /// Whether a saved script is to check the screen. A game's depends on the player's language and records.
+    checks_screen: bool,
+    /// While the screen is not at rest: the kit's time at its last change, and the frames since.
+    screen_change: Option<(Duration, u32)>,
     /// The kit's time at the last refresh while the program ran.
     refreshed: Duration,
     /// A byte on one of these wakes a tab's thread.
@@ -168,45 +193,43 @@ impl Stage {
     }
 
     pub fn refresh(&mut self, kit: &MockKit) {
-        self.take_log(kit);
-        let is_over = self.panel.ending.is_some();
-        let since = if is_over { Duration::MAX } else { std::mem::replace(&mut self.refreshed, kit.now()) };
+        if self.panel.ending.is_none() {
+            self.refreshed = kit.now();
+        }
+        let pulses = std::mem::take(&mut lock(&self.digest).pulses);
         if self.count_tabs() == 0 {
             return;
         }
         let readings = devices_in_use(kit).flat_map(|device| device.readings);
-        let readings = readings.map(|reading| (reading.name.clone(), shown(kit, reading, since)));
-        self.panel.readings = readings.collect();
+        self.panel.readings = readings.map(|reading| (reading.name.clone(), shown(reading, &pulses))).collect();
         if let (Some(screen), Some(display)) = (&mut self.screen, kit.display()) {
-            screen.update(&display);
+            let has_changed = screen.update(&display);
+            if self.checks_screen {
+                self.note_screen(&display, has_changed);
+            }
         }
         self.wake_tabs();
     }
 
-    fn take_log(&mut self, kit: &MockKit) {
-        for entry in kit.take_log() {
-            let is_text = self.text_devices.iter().any(|name| **name == *entry.device);
-            self.log.note(entry, is_text);
+    /// Only the page compares frames, so it is the one to tell the timeline.
+    fn note_screen(&mut self, display: &Display, has_changed: bool) {
+        let is_over = self.panel.ending.is_some();
+        if has_changed {
+            self.screen_change = Some((self.refreshed, 0));
+            self.timeline.note(self.refreshed, Happening::Screen(None));
+        }
+        // A pause may have caught the program in the middle of a frame.
+        let Some((time, frames)) = self.screen_change.as_mut().filter(|_| self.phase != Phase::Paused) else { return };
+        *frames += 1;
+        if *frames > RESTING_FRAMES || is_over {
+            self.timeline.note(*time, Happening::Screen(Some(picture::checksum(display))));
+            self.screen_change = None;
         }
     }
 
-    pub fn note_input(&mut self, action: &Action, kit: &MockKit) {
-        self.take_log(kit);
-        self.journal.note(action, kit);
-        match action {
-            Action::Move(_) => {}
-            Action::Set(name, _) if self.continues_drag(name, kit) => {}
-            // The touch panel logs its own events, and the console shows what is typed.
-            Action::Down(_) | Action::Up | Action::Key(_) => self.log.note_input(kit.now(), None),
-            _ => self.log.note_input(kit.now(), Some(action.to_string())),
-        }
-    }
-
-    /// A slider's drag is one input. The sensor logs the values on the way.
-    fn continues_drag(&mut self, name: &str, kit: &MockKit) -> bool {
-        let is_slider = kit.reading(name).is_some_and(|reading| matches!(reading.form, Form::Number { .. }));
-        let last = self.last_setting.replace((name.to_owned(), kit.now()));
-        is_slider && last.is_some_and(|(last_name, time)| last_name == name && kit.now() < time + DRAG_PAUSE)
+    /// The lines of the log that are new since edition `seen`.
+    pub fn log_changes(&self, seen: &mut u64) -> Option<Value> {
+        lock(&self.digest).log.changes(seen)
     }
 
     pub fn panel(&self) -> Panel {
@@ -261,18 +284,9 @@ fn devices_in_use(kit: &MockKit) -> impl Iterator<Item = Description> {
     kit.descriptions().into_iter().filter(|device| device.is_in_use)
 }
 
-fn shown(kit: &MockKit, reading: Reading, since: Duration) -> Shown {
-    let is_off = |value: &str| value.bytes().all(|digit| digit == b'0');
-    let mut shown = Shown { states: reading.states(), value: reading.value, meaning: reading.meaning };
-    // A beep can be over within one frame.
-    if reading.form == Form::Bytes
-        && is_off(&shown.value)
-        && let Some(pulse) =
-            kit.history_since(&reading.name, since).into_iter().skip(1).find(|change| !is_off(&change.value))
-    {
-        shown.value = pulse.value;
-    }
-    shown
+fn shown(reading: Reading, pulses: &BTreeMap<String, String>) -> Shown {
+    let (states, pulse) = (reading.states(), pulses.get(&reading.name).filter(|_| is_off(&reading.value)));
+    Shown { states, value: pulse.cloned().unwrap_or(reading.value), meaning: reading.meaning }
 }
 
 /// Bytes read and written by device, and each kind of contract fault with its count.

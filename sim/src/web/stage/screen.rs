@@ -24,9 +24,11 @@ impl Screen {
         Self { width, height, pixels: vec![0; width * height * PIXEL], tiles, frame: 1 }
     }
 
-    pub fn update(&mut self, display: &Display) {
+    /// True if it has changed.
+    pub fn update(&mut self, display: &Display) -> bool {
         let next = self.frame + 1;
         display.scan(&mut |y, line| self.compare(y, line, next));
+        self.frame == next
     }
 
     fn compare(&mut self, y: usize, line: &[u8], frame: u64) {

@@ -67,7 +67,7 @@ function followPointer(canvas, ring) {
   canvas.onpointerdown = (event) => {
     if (finger || !isRunning()) return;
     if (event.button === 2 || (event.button === 0 && event.ctrlKey)) {
-      send({ long_press: locate(event) });
+      send({ right_click: locate(event) });
       ring.animate({ opacity: [1, 1, 0], scale: [1.6, 0.8, 0.8] }, 500);
     } else if (event.button === 0) {
       canvas.setPointerCapture(event.pointerId);

@@ -27,7 +27,7 @@ struct Call {
 }
 
 #[derive(Debug, Serialize)]
-struct Line {
+struct LogLine {
     /// A line that is sent again, with a higher count, keeps its id.
     id: u64,
     /// When it began.
@@ -46,14 +46,14 @@ struct Line {
 }
 
 #[derive(Default)]
-pub struct Log {
-    lines: VecDeque<Line>,
+pub struct CallLog {
+    lines: VecDeque<LogLine>,
     edition: u64,
     /// The edition at the last input.
     input: u64,
 }
 
-impl Log {
+impl CallLog {
     /// After an input, a change gets a line of its own even in a burst. An input with a `text` gets one too.
     pub fn note_input(&mut self, time: Duration, text: Option<String>) {
         self.input = self.edition;
@@ -64,10 +64,10 @@ impl Log {
     }
 
     /// With `is_text`, the device takes characters, and its bytes are shown so.
-    pub fn note(&mut self, Entry { time, device, call, bytes, text, .. }: Entry, is_text: bool) {
+    pub fn note(&mut self, &Entry { time, ref device, call, ref bytes, ref text, .. }: &Entry, is_text: bool) {
         self.edition += 1;
-        let new = in_words(time.as_millis() as u64, &bytes, text, is_text);
-        let Some(line) = self.lines.iter_mut().rfind(|line| line.device == *device && line.call == call) else {
+        let new = in_words(time.as_millis() as u64, bytes, text.clone(), is_text);
+        let Some(line) = self.lines.iter_mut().rfind(|line| line.device == **device && line.call == call) else {
             return self.push(device.to_string(), call, new, 1);
         };
         let gap = new.ms.saturating_sub(line.latest.ms);
@@ -98,7 +98,7 @@ impl Log {
             self.lines.pop_front();
         }
         let (id, edition, ms, earlier) = (self.edition, self.edition, latest.ms, VecDeque::new());
-        self.lines.push_back(Line { id, ms, device, call, latest, earlier, count: 1, edition, place });
+        self.lines.push_back(LogLine { id, ms, device, call, latest, earlier, count: 1, edition, place });
     }
 
     /// The lines that were added or counted up after edition `seen`, which then becomes the present one.
@@ -126,21 +126,21 @@ fn in_words(ms: u64, bytes: &[u8], text: String, is_text: bool) -> Call {
 mod tests {
     use super::*;
 
-    impl Log {
+    impl CallLog {
         fn call(&mut self, ms: u64, device: &str, call: &'static str, bytes: &[u8]) {
-            self.note(Entry::new(Duration::from_millis(ms), &device.into(), call, bytes, String::new()), false);
+            self.note(&Entry::new(Duration::from_millis(ms), &device.into(), call, bytes, String::new()), false);
         }
 
         fn shown(&self) -> Vec<String> {
             let shown =
-                |line: &Line| format!("{} {}{} x{}", line.device, line.latest.bytes, line.latest.text, line.count);
+                |line: &LogLine| format!("{} {}{} x{}", line.device, line.latest.bytes, line.latest.text, line.count);
             self.lines.iter().map(shown).collect()
         }
     }
 
     #[test]
     fn three_displays_rewritten_in_a_loop_leave_a_press_in_view() {
-        let mut log = Log::default();
+        let mut log = CallLog::default();
         for ms in 0..4000_u64 {
             if ms == 2000 {
                 log.note_input(Duration::from_millis(ms), Some("hold 3".into()));
@@ -156,7 +156,7 @@ mod tests {
 
     #[test]
     fn a_short_beep_and_the_same_write_after_an_input_get_their_lines() {
-        let mut log = Log::default();
+        let mut log = CallLog::default();
         log.call(0, "buzzer", "write", &[1]);
         log.call(50, "buzzer", "write", &[0]);
         log.note_input(Duration::from_millis(900), None);
@@ -166,7 +166,7 @@ mod tests {
 
     #[test]
     fn a_drag_takes_one_line() {
-        let mut log = Log::default();
+        let mut log = CallLog::default();
         (1..=200).for_each(|x| log.call(x.into(), "touch", "move", &[x]));
         assert_eq!(log.shown(), ["touch c8 x200"]);
     }
@@ -180,7 +180,7 @@ mod tests {
 
     #[test]
     fn only_the_latest_lines_are_kept() {
-        let mut log = Log::default();
+        let mut log = CallLog::default();
         (0..=255).for_each(|byte| log.call(1000 * u64::from(byte), "dot", "write", &[byte]));
         assert_eq!((log.lines.len(), &*log.shown()[MOST_LINES - 1]), (MOST_LINES, "dot ff x1"));
     }
