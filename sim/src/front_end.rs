@@ -8,7 +8,7 @@ use achro_support::failure::{Failure, Result};
 use crossbeam_channel::{Receiver, Sender};
 
 use crate::harness::{Harness, Subject};
-use crate::live::{self, Request, View};
+use crate::live::{self, LiveView, Request};
 use crate::options::Options;
 use crate::script::{Opening, Script};
 use crate::terminal::{self, has_terminal};
@@ -24,7 +24,7 @@ pub struct FrontEnd {
 
 pub(crate) enum InputSource {
     Script(Box<Script>),
-    Live(Box<dyn View>),
+    Live(Box<dyn LiveView>),
 }
 
 impl FrontEnd {

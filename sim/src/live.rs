@@ -42,7 +42,7 @@ pub enum Request {
 
 /// How a program has ended by itself.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Ending {
+pub struct ProgramEnd {
     pub failed: bool,
     /// As a shell would give it, if the program is a process.
     pub status: Option<u8>,
@@ -50,7 +50,7 @@ pub struct Ending {
     pub signal: Option<&'static str>,
 }
 
-pub trait View: Send {
+pub trait LiveView: Send {
     /// Shows the kit as it is now. It is called up to 60 times a second, and must not block.
     fn refresh(&mut self, kit: &MockKit);
 
@@ -66,7 +66,7 @@ pub trait View: Send {
     fn quit(&mut self) {}
 
     /// Hears that the program has ended by itself. True keeps what it left on show until the person quits.
-    fn stays_after_end(&mut self, _ending: Ending) -> bool {
+    fn stays_after_end(&mut self, _ending: ProgramEnd) -> bool {
         false
     }
 }
@@ -74,12 +74,12 @@ pub trait View: Send {
 /// For a command whose own output says it all.
 pub struct Unseen;
 
-impl View for Unseen {
+impl LiveView for Unseen {
     fn refresh(&mut self, _: &MockKit) {}
 }
 
-pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Request>) -> Result<()> {
-    let mut waiting = Waiting::default();
+pub fn run(harness: &mut Harness, view: &mut dyn LiveView, requests: &Receiver<Request>) -> Result<()> {
+    let mut waiting = InputQueue::default();
     let (mut spent_until, mut next_frame) = (Instant::now(), Instant::now());
     let mut paused = false;
     while !harness.subject.has_ended() {
@@ -134,7 +134,7 @@ pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Reque
     let failed = harness.subject.has_failed() || status.is_some_and(|status| status != 0);
     let signal = harness.subject.process().and_then(|process| process.fatal_signal());
     let signal = signal.and_then(|number| Signal::try_from(number).ok()).map(Signal::as_str);
-    if view.stays_after_end(Ending { failed, status, signal }) {
+    if view.stays_after_end(ProgramEnd { failed, status, signal }) {
         while requests.recv_timeout(FRAME) != Ok(Request::Quit) {
             view.refresh(&harness.kit);
         }
@@ -144,7 +144,7 @@ pub fn run(harness: &mut Harness, view: &mut dyn View, requests: &Receiver<Reque
 
 /// Actions in their order, each held back until a wait is over and its switch has stayed as it is for long enough.
 #[derive(Default)]
-struct Waiting {
+struct InputQueue {
     requests: VecDeque<Request>,
     resume_at_ms: u64,
     /// When each button last changed, and how often its device had been read by then.
@@ -153,7 +153,7 @@ struct Waiting {
     never_held: BTreeSet<String>,
 }
 
-impl Waiting {
+impl InputQueue {
     fn put_first(&mut self, actions: Vec<Action>) {
         actions.into_iter().rev().for_each(|action| self.requests.push_front(Request::Act(action)));
     }
@@ -211,7 +211,7 @@ mod tests {
 
     #[test]
     fn a_wait_and_a_pause_hold_actions_back() {
-        let mut waiting = Waiting::default();
+        let mut waiting = InputQueue::default();
         waiting.requests.extend([Request::Wait(400), Request::Act(Action::Up)]);
         assert_eq!(waiting.next_due(100, false, |_| 0, |_| true), None);
         assert_eq!(waiting.next_due(499, false, |_| 0, |_| true), None);
@@ -222,7 +222,7 @@ mod tests {
     #[test]
     fn a_click_lasts_longer_while_the_program_has_not_read_it() {
         for (reads, length_ms) in [(1, 40), (0, 100)] {
-            let mut waiting = Waiting::default();
+            let mut waiting = InputQueue::default();
             waiting.requests.extend([Action::Hold("2".into()), Action::Release("2".into())].map(Request::Act));
             waiting.next_due(0, false, |_| 0, |_| true).unwrap();
             assert_eq!(
@@ -234,7 +234,7 @@ mod tests {
 
     #[test]
     fn a_key_waits_until_the_press_before_it_has_been_read() {
-        let (mut waiting, key) = (Waiting::default(), Request::Typed(Key::Char('q')));
+        let (mut waiting, key) = (InputQueue::default(), Request::Typed(Key::Char('q')));
         waiting.requests.extend([Request::Act(Action::Hold("2".into())), key.clone()]);
         waiting.next_due(0, false, |_| 0, |_| true).unwrap();
         assert_eq!(waiting.next_due(10, false, |_| 0, |_| true), None);
@@ -243,7 +243,7 @@ mod tests {
 
     #[test]
     fn a_flood_stays_bounded_and_loses_nothing() {
-        let (mut waiting, mut done) = (Waiting::default(), Vec::new());
+        let (mut waiting, mut done) = (InputQueue::default(), Vec::new());
         let flood = vec![[Action::Hold("2".into()), Action::Release("2".into())]; 1000].concat();
         for action in flood.clone() {
             waiting.requests.push_back(Request::Act(action));

@@ -1,13 +1,15 @@
 //! A Rust program that shows its own mock kit, with a device of its own. It is this test binary, run again.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Command, Stdio};
+use std::io::{self, Read, Write};
+use std::process::Command;
 
-use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::{Context, Driver, File, Form, Node, Reading};
-use achro_devices::{Board, Result};
+use achro_devices::mock::{MockKit, Module};
+use achro_devices::{Board, Result, SmokeSensor};
 use nix::sys::termios::{LocalFlags, tcgetattr};
+use serde_json::json;
+
+use crate::page_client::Server;
 
 #[derive(Default)]
 struct Relay(bool);
@@ -80,14 +82,27 @@ fn it_shows_in_the_terminal_and_gives_that_back() {
 
 #[test]
 fn with_its_output_in_a_pipe_it_shows_in_the_browser() {
-    let mut command = program("with_its_output_in_a_pipe");
-    let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    let address = lines.find_map(|line| Some(line.split_once("http://")?.1.split('/').next()?.to_owned())).unwrap();
-    let mut page = TcpStream::connect(&address).unwrap();
-    write!(page, "GET / HTTP/1.1\r\nHost: {address}\r\n\r\n").unwrap();
-    let answer = io::read_to_string(page).unwrap();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(answer.starts_with("HTTP/1.1 200") && answer.contains("<title>achro"), "{answer}");
+    let server = Server::spawn(&mut program("with_its_output_in_a_pipe"));
+    server.tab().until(|news| news["readings"]["relay"]["value"] == "open");
+}
+
+#[test]
+fn a_slider_reaches_the_librarys_sensor() {
+    if std::env::var_os("BE_THE_PROGRAM").is_some() {
+        let outcome = achro_sim::run(MockKit::gec6818().attach("ttySAC2", Module::Smoke), |board| -> Result<()> {
+            let mut sensor = SmokeSensor::new(board.serial_port("ttySAC2", 9600)?);
+            while sensor.read()? != 120 {}
+            board.leds()?.show(0x80)?;
+            loop {
+                sensor.read()?;
+            }
+        });
+        panic!("{outcome:?}");
+    }
+    let server = Server::spawn(&mut program("a_slider_reaches"));
+    let mut tab = server.tab();
+    let hello = tab.next("hello");
+    assert!(hello["readings"].as_array().unwrap().iter().any(|it| it["name"] == "smoke" && it["form"] == "number"));
+    tab.until(|news| news["readings"]["smoke"]["value"] == "50");
+    tab.send(json!({"set": ["smoke", "120"]})).until(|news| news["readings"]["led"]["value"] == "80");
 }

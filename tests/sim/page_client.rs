@@ -34,11 +34,10 @@ impl Server {
 
     pub fn spawn(command: &mut Command) -> Self {
         let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut line = String::new();
-        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        let (port, rest) = line.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.split_once('/')).expect(&line);
-        let key = rest.trim_start_matches('#').trim_end().to_owned();
-        Self { child: Some(child), host: format!("127.0.0.1:{port}"), key }
+        let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let address = lines.find_map(|line| Some(line.split_once("http://")?.1.to_owned())).unwrap();
+        let (host, key) = address.split_once("/#").unwrap();
+        Self { child: Some(child), host: host.into(), key: key.into() }
     }
 
     pub fn connect(&self) -> TcpStream {

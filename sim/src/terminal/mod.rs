@@ -14,7 +14,7 @@ use crossbeam_channel::Sender;
 use keys::Keys;
 
 use super::action::Action;
-use super::live::{Request, View};
+use super::live::{LiveView, Request};
 use crate::harness::Typing;
 use crate::options::Options;
 
@@ -74,7 +74,7 @@ pub fn open(options: &Options, requests: Sender<Request>) -> Terminal {
     Terminal { options: options.clone(), keys: Keys::default(), size: (0, 0), shown: Vec::new() }
 }
 
-impl View for Terminal {
+impl LiveView for Terminal {
     fn set_typing(&mut self, typing: Typing) {
         self.keys.set_typing(typing);
     }

@@ -16,7 +16,7 @@ const MOST_LINES: usize = 50;
 const LONGEST_LINE: usize = 200;
 
 #[derive(Clone, Default)]
-struct Stream {
+struct PrintedStream {
     bytes: Vec<u8>,
     /// Where in `bytes` each piece ended, and when it came.
     pieces: Vec<(usize, u64)>,
@@ -28,7 +28,7 @@ struct Stream {
 #[derive(Clone)]
 pub struct PrintedLines {
     region: Region,
-    streams: [Stream; 2],
+    streams: [PrintedStream; 2],
     /// What the terminal prints for the keys so far, unless the program has turned that off. A script's never does.
     echoes: VecDeque<String>,
 }
@@ -87,7 +87,7 @@ impl PrintedLines {
     }
 }
 
-impl Stream {
+impl PrintedStream {
     fn expectations(&self, region: Region) -> Vec<Expectation> {
         let (mut expectations, mut known, mut end) = (Vec::new(), HashSet::new(), 0);
         let mut is_cut = self.is_cut;

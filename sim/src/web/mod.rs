@@ -21,11 +21,11 @@ use stage::ShownRun;
 
 use crate::action::Action;
 use crate::harness::Typing;
-use crate::live::{Ending, Request, View};
+use crate::live::{LiveView, ProgramEnd, Request};
 use crate::options::Options;
 use crate::timeline::Timeline;
 
-pub struct Web {
+pub struct PageView {
     run: Arc<ShownRun>,
     /// Whether the result stays on show when the program has ended well.
     keeps_result: bool,
@@ -34,7 +34,7 @@ pub struct Web {
 }
 
 /// Shows the kit at the lasting site, or else starts a server and prints its address.
-pub fn open(options: &Options, kit: &MockKit, timeline: &Timeline, requests: Sender<Request>) -> Result<Web> {
+pub fn open(options: &Options, kit: &MockKit, timeline: &Timeline, requests: Sender<Request>) -> Result<PageView> {
     transcript::start();
     transcript::set_region(crate::printed::region_of(&options.language, kit));
     let is_lasting = Site::lasting().is_some();
@@ -46,10 +46,10 @@ pub fn open(options: &Options, kit: &MockKit, timeline: &Timeline, requests: Sen
     }
     // A game blanks the kit. Without a terminal or `--web`, nobody may be there to look and to end the run.
     let keeps_result = !is_lasting && !options.is_game && (options.web.is_some() || stderr().is_terminal());
-    Ok(Web { run, keeps_result, is_lasting })
+    Ok(PageView { run, keeps_result, is_lasting })
 }
 
-impl View for Web {
+impl LiveView for PageView {
     fn refresh(&mut self, kit: &MockKit) {
         self.run.stage().refresh(kit);
     }
@@ -59,7 +59,7 @@ impl View for Web {
         self.run.stage().panel.typing = is_typing;
     }
 
-    fn stays_after_end(&mut self, ending: Ending) -> bool {
+    fn stays_after_end(&mut self, ending: ProgramEnd) -> bool {
         self.run.stage().panel.ending = Some(ending);
         // A failure must be reported at once.
         let stays = self.keeps_result && !ending.failed;
@@ -75,7 +75,7 @@ impl View for Web {
     }
 }
 
-impl Drop for Web {
+impl Drop for PageView {
     fn drop(&mut self) {
         if !self.is_lasting {
             self.run.close(false);

@@ -4,10 +4,10 @@ mod call_log;
 mod digest;
 mod held;
 mod hello;
+mod panel;
 mod pictures;
 mod screen;
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
@@ -16,16 +16,17 @@ use std::time::{Duration, Instant};
 use achro_devices::mock::driver::{Description, Display, Reading};
 use achro_devices::mock::{Fault, MockKit, Severity, Traffic};
 use crossbeam_channel::Sender;
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::digest::{Digest, is_off};
+use self::digest::Digest;
 pub use self::held::{Held, Holder};
 pub use self::hello::is_settable;
+use self::panel::ShownReading;
+pub use self::panel::{Panel, Phase};
 use self::pictures::Pictures;
 use self::screen::Screen;
-use super::command_state::{self, CommandState};
-use crate::live::{Ending, Request};
+use super::command_state;
+use crate::live::{ProgramEnd, Request};
 use crate::options::Options;
 use crate::picture;
 use crate::sync::lock;
@@ -116,52 +117,6 @@ impl ShownRun {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Phase {
-    #[default]
-    Running,
-    Paused,
-    /// The program is over, and its result stays on show.
-    Finished,
-    /// The program is being stopped, built and started again.
-    Restarting,
-    /// The site shows the next run.
-    Replaced,
-    Ended,
-    Failed,
-}
-
-impl Phase {
-    /// Whether the tabs' connections end with it.
-    pub fn is_last(self) -> bool {
-        matches!(self, Self::Replaced | Self::Ended | Self::Failed)
-    }
-}
-
-/// Everything small enough to be sent whole whenever a part of it changes.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-#[serde(tag = "type", rename = "panel")]
-pub struct Panel {
-    pub phase: Phase,
-    /// Whether the program waits for text.
-    pub typing: bool,
-    pub ending: Option<Ending>,
-    /// False from the start of a build until the program runs.
-    has_started: bool,
-    #[serde(flatten)]
-    command: CommandState,
-    latched: Vec<String>,
-    readings: BTreeMap<String, Shown>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-struct Shown {
-    value: String,
-    meaning: String,
-    states: Vec<bool>,
-}
-
 pub struct Stage {
     pub phase: Phase,
     pub held: Held,
@@ -201,7 +156,11 @@ impl Stage {
             return;
         }
         let readings = devices_in_use(kit).flat_map(|device| device.readings);
-        self.panel.readings = readings.map(|reading| (reading.name.clone(), shown(reading, &pulses))).collect();
+        let shown = |reading: Reading| {
+            let pulse = pulses.get(&reading.name);
+            (reading.name.clone(), ShownReading::new(reading, pulse))
+        };
+        self.panel.readings = readings.map(shown).collect();
         if let (Some(screen), Some(display)) = (&mut self.screen, kit.display()) {
             let has_changed = screen.update(&display);
             if self.checks_screen {
@@ -264,7 +223,7 @@ impl Stage {
 
     /// This stage stays on show while the next run is built, and after that if the build fails.
     pub fn restart(&mut self) {
-        (self.wants_another_run, self.was_stopped, self.panel.ending) = (false, false, Some(Ending::default()));
+        (self.wants_another_run, self.was_stopped, self.panel.ending) = (false, false, Some(ProgramEnd::default()));
         self.panel.has_started = false;
         self.set_phase(Phase::Restarting);
     }
@@ -282,11 +241,6 @@ impl Stage {
 
 fn devices_in_use(kit: &MockKit) -> impl Iterator<Item = Description> {
     kit.descriptions().into_iter().filter(|device| device.is_in_use)
-}
-
-fn shown(reading: Reading, pulses: &BTreeMap<String, String>) -> Shown {
-    let (states, pulse) = (reading.states(), pulses.get(&reading.name).filter(|_| is_off(&reading.value)));
-    Shown { states, value: pulse.cloned().unwrap_or(reading.value), meaning: reading.meaning }
 }
 
 /// Bytes read and written by device, and each kind of contract fault with its count.
