@@ -1,6 +1,6 @@
 //! The kernel's own `struct termios`, which is the same on ARM and x86-64 and differs from the C library's.
 
-use super::abi::{put_u32, u32_at};
+use super::abi;
 
 pub const TCGETS: u32 = 0x5401;
 pub const TCSETS: u32 = 0x5402;
@@ -47,15 +47,16 @@ impl Termios {
         Self { input: 0, output: 0, control: rate_bits | libc::CS8 | libc::CLOCAL | libc::CREAD, local: 0, characters }
     }
 
+    #[cfg(feature = "mock")]
     pub fn from_bytes(bytes: &[u8; Self::LENGTH]) -> Self {
-        let [input, output, control, local] = [0, 4, 8, 12].map(|offset| u32_at(bytes, offset));
+        let [input, output, control, local] = [0, 4, 8, 12].map(|offset| abi::u32_at(bytes, offset));
         Self { input, output, control, local, characters: std::array::from_fn(|index| bytes[17 + index]) }
     }
 
     pub fn to_bytes(self) -> [u8; Self::LENGTH] {
         let mut bytes = [0; Self::LENGTH];
         for (index, flags) in [self.input, self.output, self.control, self.local].into_iter().enumerate() {
-            put_u32(&mut bytes, 4 * index, flags);
+            abi::put_u32(&mut bytes, 4 * index, flags);
         }
         bytes[17..].copy_from_slice(&self.characters);
         bytes

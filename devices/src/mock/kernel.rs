@@ -217,6 +217,7 @@ impl Kernel {
         } else if self.slots[number].condition.is_failing {
             return Err(errno(libc::EIO));
         }
+        open.file.must_wait = false;
         let result;
         (result, open.delay) = slot::call(&mut self.slots, number, now, &mut self.log, |driver, context| {
             call(driver, &mut open.file, context)

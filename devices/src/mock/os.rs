@@ -61,11 +61,7 @@ impl Os for MockOs {
             Argument::Value(value) => Direct::Value(value),
             Argument::Buffer(bytes) => Direct::Buffer(bytes),
         };
-        self.0.change(|kernel| {
-            let result = kernel.ioctl(fd, request, &mut argument);
-            kernel.open_file(fd)?.file.is_nonblocking = true;
-            result.map(drop)
-        })
+        self.0.change(|kernel| kernel.ioctl(fd, request, &mut argument)).map(drop)
     }
 
     fn map(&self, fd: Fd, offset: u32, length: usize) -> io::Result<Box<dyn Memory>> {

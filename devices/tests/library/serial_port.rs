@@ -109,8 +109,11 @@ fn frames_queue_for_a_slow_reader_with_the_values_of_their_time() {
     let kit = MockKit::gec6818().attach(PORT, Module::Gy39);
     let file = raw_port(&kit, [0, 0], 1, 0);
     kit.set("lux", 1);
+    file.set_nonblocking(true);
     file.write(&[0xA5, 0x81, 0x26]).unwrap();
+    // Of these two, only `tcdrain` waits.
     assert_eq!(file.ioctl(libc::TCSBRK as u32, &mut Direct::Value(1)).unwrap_err().kind(), WouldBlock);
+    assert!(!file.is_nonblocking() && read(&file, 9).is_err() && file.is_nonblocking());
     board(&kit).sleep(ms(1000));
     kit.set("lux", 2);
     board(&kit).sleep(ms(500));

@@ -22,5 +22,11 @@ contains 'what a student is told' "$(su student -c '/lab/achro detect')" 'this u
 
 rmmod fpga_dot_driver fpga_interface_driver
 contains 'set-up on a working bus' "$(linux34 achro setup --modules /modules)" '8 of 8 devices are ready.'
-equal 'the ready devices' "$(linux34 achro detect | grep -c ' ready ')" 8
+equal 'the ready devices' "$(linux34 achro detect | grep -c ' ready  /dev/fpga')" 8
 equal 'the DIP switches at rest' "$(linux34 achro io dip)" '0xff on: none'
+
+# Later lines push the module's own out of the log.
+dmesg -c >/dev/null
+linux34 achro detect >said.txt
+equal 'the devices that nothing vouches for' "$(grep -c ' unchecked ' said.txt)" 8
+contains 'how to check them' "$(cat said.txt)" 'look at the LEDs'

@@ -63,15 +63,26 @@ pub struct File {
     pub word_size: usize,
     /// Under `exec`, the id of the thread that last wrote to it.
     pub writer: Option<u32>,
-    /// Whether a call that cannot go on fails with EAGAIN. A driver may change it for the present call.
+    /// Whether a call that cannot go on fails with EAGAIN.
     pub is_nonblocking: bool,
+    /// A driver sets this if the present call waits even then.
+    pub must_wait: bool,
     /// Whether its input events bear the kit's time, and not the date.
     pub(in crate::mock) has_monotonic_times: bool,
 }
 
 impl File {
     pub(in crate::mock) fn new(id: i32, node: usize, word_size: usize) -> Self {
-        Self { id, node, position: 0, word_size, writer: None, is_nonblocking: false, has_monotonic_times: false }
+        Self {
+            id,
+            node,
+            position: 0,
+            word_size,
+            writer: None,
+            is_nonblocking: false,
+            must_wait: false,
+            has_monotonic_times: false,
+        }
     }
 
     /// Moves the position over up to `wanted` bytes of a file of `length` bytes, and gives their range.

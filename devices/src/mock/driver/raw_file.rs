@@ -116,7 +116,7 @@ impl RawFile {
         }
     }
 
-    /// Says whether the call that follows is made with `O_NONBLOCK`.
+    /// Sets or clears `O_NONBLOCK`.
     pub fn set_nonblocking(&self, is_nonblocking: bool) {
         if let Ok(open) = self.kit.kernel().open_file(self.fd) {
             open.file.is_nonblocking = is_nonblocking;
@@ -125,7 +125,7 @@ impl RawFile {
 
     /// Whether the last call's EAGAIN is for the program. If not, the call waits, and is made again.
     pub fn is_nonblocking(&self) -> bool {
-        self.kit.kernel().open_file(self.fd).is_ok_and(|open| open.file.is_nonblocking)
+        self.kit.kernel().open_file(self.fd).is_ok_and(|open| open.file.is_nonblocking && !open.file.must_wait)
     }
 
     /// Sets the size of the caller's `long` for the calls that follow.

@@ -1,13 +1,14 @@
 //! New projects, from the files in `sim/templates`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use achro_support::failure::{Failure, Result};
 use achro_support::printable;
 use include_dir::{Dir, File, include_dir};
 
 use crate::drivers::suggestion;
+use crate::home::home_folder;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 const EVERY_KIT: &str = "all";
@@ -25,15 +26,32 @@ pub fn files(template: &str, kit: &str, folder_name: &str) -> Result<BTreeMap<Pa
     let common = folder.dirs().filter(|part| name_of(part) == EVERY_KIT);
     let own = folder.dirs().filter(|part| name_of(part).split('+').any(|name| name == kit));
     let (name, mut files) = (package_name(folder_name), BTreeMap::new());
+    let mut values = vec![("{{kit}}", kit.to_owned()), ("{{mock}}", kit.replace('-', "_")), ("{{name}}", name)];
+    if folder.contains(folder.path().join("all/Cargo.toml.in")) {
+        let source = achros_source()?;
+        // A JSON string is a TOML string too.
+        let quoted = |folder| serde_json::Value::from(source.join(folder).to_string_lossy()).to_string();
+        values.extend([("{{devices}}", quoted("devices")), ("{{sim}}", quoted("sim"))]);
+    }
+    let filled = |text: &str| values.iter().fold(text.to_owned(), |text, (blank, value)| text.replace(blank, value));
     for part in common.chain(own) {
         for file in files_below(part) {
             let path = file.path().strip_prefix(part.path()).unwrap_or(file.path()).to_string_lossy();
-            let text = file.contents_utf8().map(|text| text.replace("{{kit}}", kit).replace("{{name}}", &name));
+            let text = file.contents_utf8().map(filled);
             let bytes = text.map_or_else(|| file.contents().into(), String::into_bytes);
             files.insert(path.trim_end_matches(".in").into(), bytes);
         }
     }
     Ok(files)
+}
+
+/// The clone that this program was built from, or else the one that the guide tells a user to make.
+fn achros_source() -> Result<PathBuf> {
+    let own = Path::new(env!("CARGO_MANIFEST_DIR")).parent().map(Path::to_owned);
+    let mut places = own.into_iter().chain(home_folder().map(|home| home.join("achro")));
+    places.find(|place| place.join("devices/Cargo.toml").is_file()).ok_or_else(|| {
+        Failure::runtime("a Rust project needs achro's library. Clone achro's repository to ~/achro, and try again.")
+    })
 }
 
 fn name_of(folder: &Dir<'static>) -> &'static str {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
-use crate::mock::driver::{Mapping, SharedMemory, errno};
+use crate::mock::driver::{Mapping, SharedMemory, UPTIME_AT_START, errno};
 
 use super::v4l2::{FIELD_NONE, Fields, VIDEO_CAPTURE};
 
@@ -62,7 +62,12 @@ impl Buffers {
             + FLAG_DONE * u32::from(self.done.contains(&index));
         fields.clear_from(0);
         fields.put(0, &[index as u32, VIDEO_CAPTURE, buffer.used, flags, FIELD_NONE]);
-        fields.put_buffer_tail(buffer.time, buffer.sequence, (index * self.stride()) as u32, self.length as u32);
+        fields.put_buffer_tail(
+            UPTIME_AT_START + buffer.time,
+            buffer.sequence,
+            (index * self.stride()) as u32,
+            self.length as u32,
+        );
         Ok(())
     }
 

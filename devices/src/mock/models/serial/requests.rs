@@ -45,8 +45,7 @@ pub fn answer(
         TCGETS2 => argument.write(&[&settings[..], &discipline.baud().to_le_bytes().repeat(2)].concat())?,
         TIOCGWINSZ => argument.write(&[0; 8])?,
         TCSETS..=TCSETSF | TCSETS2 | TCSETSW2 | TCSETSF2 | TCSBRK => {
-            // These wait for the wire even with O_NONBLOCK.
-            file.is_nonblocking = false;
+            file.must_wait = true;
             if request == TCSBRK {
                 drain(outgoing, context)?
             } else {

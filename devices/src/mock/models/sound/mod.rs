@@ -143,7 +143,6 @@ impl Driver for Sound {
     fn write(&mut self, file: &mut File, bytes: &[u8], context: &mut Context) -> io::Result<usize> {
         self.wake(context.now());
         let Player { stream, media, .. } = self.players.get_mut(&file.id).ok_or(errno(libc::EACCES))?;
-        file.is_nonblocking |= stream.is_nonblocking;
         let room = stream.capacity().saturating_sub(stream.queue.len());
         let takes_part = file.is_nonblocking || stream.is_held;
         // A queue that is over its capacity means that a signal has cut the wait after the last write short.
@@ -178,6 +177,7 @@ impl Driver for Sound {
             return self.mixer.ioctl(request, argument).map(|()| 0);
         }
         let player = self.players.get_mut(&file.id).filter(|_| file.node == OSS).ok_or(errno(libc::ENOTTY))?;
+        file.is_nonblocking |= request == oss::NONBLOCK;
         oss::ioctl(&mut player.stream, request, argument, context).map(|()| 0)
     }
 

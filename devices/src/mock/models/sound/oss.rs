@@ -87,7 +87,6 @@ pub fn ioctl(stream: &mut Stream, request: u32, argument: &mut dyn Argument, con
             stream.is_held = false;
             context.delay(stream.time_until(0));
         }
-        NONBLOCK => stream.is_nonblocking = true,
         SETTRIGGER => stream.is_held = wanted as usize & ENABLE_OUTPUT == 0,
         SUBDIVIDE if ![0, 1, 2, 4, 8, 16].contains(&wanted) => return Err(errno(libc::EINVAL)),
         SPEED if wanted != 0 => stream.rate = wanted.clamp(4000, 192_000) as u32,

@@ -22,7 +22,6 @@ pub struct Stream {
     pub queue: VecDeque<u8>,
     /// Whether `SETTRIGGER` has stopped it.
     pub is_held: bool,
-    pub is_nonblocking: bool,
     pub played_bytes: u64,
     /// The two frames between which the output is, and how far, in parts of `RATE`.
     between: [[i16; 2]; 2],
@@ -31,8 +30,8 @@ pub struct Stream {
 
 impl Stream {
     pub fn new(rate: u32, channels: u32, encoding: Encoding, fragments: usize) -> Self {
-        let (queue, is_held, is_nonblocking, played_bytes, between, phase) = Default::default();
-        Self { rate, channels, encoding, fragments, queue, is_held, is_nonblocking, played_bytes, between, phase }
+        let (queue, is_held, played_bytes, between, phase) = Default::default();
+        Self { rate, channels, encoding, fragments, queue, is_held, played_bytes, between, phase }
     }
 
     fn frame_length(&self) -> usize {

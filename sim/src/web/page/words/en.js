@@ -138,6 +138,7 @@ export const en = {
   "test.led": "Do the {0} LEDs light one at a time, from the first to the last?",
   "test.buzzer": "Does the buzzer beep twice, again and again? Turn Sound on to hear it.",
   "test.switches": "Press and release each of the nine push switches.",
+  "test.keys": "Press and release each key.",
   "test.dip": "Flip each of the eight DIP switches.",
   "test.consent": "The motor will turn for two seconds. Turn it now?",
   "test.turning": "Watch the motor.",

@@ -139,6 +139,7 @@ export const ko = {
   "test.led": "LED {0}개가 처음부터 끝까지 하나씩 켜집니까?",
   "test.buzzer": "버저가 두 번씩 반복해서 울립니까? 소리를 켜면 들을 수 있습니다.",
   "test.switches": "푸시 스위치 9개를 하나씩 눌렀다 떼세요.",
+  "test.keys": "키를 하나씩 눌렀다 떼세요.",
   "test.dip": "DIP 스위치 8개를 하나씩 전환하세요.",
   "test.consent": "모터가 2초 동안 회전합니다. 지금 돌릴까요?",
   "test.turning": "모터를 지켜보세요.",

@@ -139,6 +139,7 @@ export const zh = {
   "test.led": "{0} 个 LED 是否从第一个到最后一个依次点亮？",
   "test.buzzer": "蜂鸣器是否每次响两声，并不断重复？打开“声音”即可听到。",
   "test.switches": "请逐个按下并松开九个按键。",
+  "test.keys": "请逐个按下并松开每个按键。",
   "test.dip": "请逐个拨动八个拨码开关。",
   "test.consent": "电机将转动两秒。现在开始吗？",
   "test.turning": "请观察电机。",
