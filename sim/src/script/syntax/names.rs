@@ -48,6 +48,7 @@ impl Names {
 
     pub fn setting(&self, name: &str, value: String) -> Parsed<Action> {
         let name = short_name(name);
+        let is_setting = self.kit.controls().contains(&Control::Setting(name.clone()));
         match (self.readings.iter().find(|reading| reading.name == name), serial::module_with(&name)) {
             // A file is checked when its line is obeyed, because an earlier line may make it.
             (Some(Reading { form: Form::Picture, .. }), _) => Ok(Action::Set(name, value)),
@@ -59,11 +60,14 @@ impl Names {
                     "`set` is not for {name}. Write `press {button}`, or `hold {button}` and `release {button}`."
                 ))
             }
-            (Some(_), _) if !self.kit.controls().contains(&Control::Setting(name.clone())) => {
+            (Some(_), _) if !is_setting => {
                 Err(format!("a script cannot set {name}. To check it, write `expect {name} {}`.", printable(&value)))
             }
             (None, Some(module)) => {
                 Err(format!("{} Add its module, as with --attach ttySAC1={module}.", self.missing(&name)))
+            }
+            (None, None) if self.devices.contains(&name) && !is_setting => {
+                Err(format!("`set` is not for {name}. It is for a sensor, `dip` or `clock`."))
             }
             _ => self.checked(Action::Set(name, value)),
         }

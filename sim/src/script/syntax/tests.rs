@@ -102,6 +102,7 @@ fn mistakes_name_the_word_and_the_remedy() {
         ("check two words", "in quotes"),
         ("press sw0", "sw1 to sw9"),
         ("set switches 1", "`press 1`"),
+        ("set touch 1", "not for touch"),
         ("set led 01", "`expect led 01`"),
         ("expect not lcd \"a\"", "`expect never lcd"),
         ("expect led 9 on", "1 to 8"),
