@@ -47,7 +47,10 @@ impl Bench {
     }
 
     pub fn unscripted(&self, kit: &str, arguments: &[&str]) -> Finished {
-        self.command(kit, arguments).output().unwrap().into()
+        let finished = Finished::from(self.command(kit, arguments).output().unwrap());
+        // Debian's C library is newer than any kit's. pack.rs tests that warning.
+        let lines = finished.stderr.split_inclusive('\n').filter(|line| !line.contains(" not start on a real "));
+        Finished { stderr: lines.collect(), ..finished }
     }
 
     pub fn run(&self, kit: &str, arguments: &[&str], script: &str) -> Finished {

@@ -25,6 +25,20 @@ pub struct Build {
     pub command: String,
     pub program: PathBuf,
     pub reason: String,
+    /// Whether init has made the command up.
+    pub is_guessed: bool,
+}
+
+impl Build {
+    fn from_file(file: &Path, command: &str, program: PathBuf) -> Self {
+        let reason = format!("From {}.", written(file));
+        // `cd`, unlike `make -C`, also sets `$(PWD)`.
+        let command = match written(folder_of(file)) {
+            folder if folder == "." => command.into(),
+            folder => format!("cd {} && {command}", quote(folder)),
+        };
+        Self { command, program, reason, is_guessed: false }
+    }
 }
 
 pub fn of(survey: &Survey, program: &Program) -> Build {
@@ -36,20 +50,12 @@ pub fn of(survey: &Survey, program: &Program) -> Build {
             return build;
         } else if let Some(file) = makefiles.next() {
             match makefile::output(survey, &file, program.main()) {
-                Ok(program) => {
-                    let command = in_folder(folder, "make");
-                    return Build { command, program, reason: format!("From {}.", written(&file)) };
-                }
+                Ok(program) => return Build::from_file(&file, "make", program),
                 Err(why) => reason = format!("{} is not used, because it {why}.", written(&file)),
             }
         }
     }
     one_command(survey, program, reason)
-}
-
-/// `cd`, unlike `make -C`, also sets `$(PWD)`.
-fn in_folder(folder: &Path, command: &str) -> String {
-    if folder.as_os_str().is_empty() { command.into() } else { format!("cd {} && {command}", quote(written(folder))) }
 }
 
 fn capture(pattern: &str, text: &str) -> Option<String> {
@@ -77,7 +83,7 @@ fn generated(survey: &Survey, folder: &Path) -> Option<Build> {
         let program = own_place.map_or(work, |place| folder.join(place)).join(name);
         (file, format!("cmake -B {work_name} && cmake --build {work_name}"), program)
     };
-    Some(Build { command: in_folder(folder, &command), program, reason: format!("From {}.", written(&file)) })
+    Some(Build::from_file(&file, &command, program))
 }
 
 pub fn with_cargo(survey: &Survey) -> Option<Build> {
@@ -86,11 +92,7 @@ pub fn with_cargo(survey: &Survey) -> Option<Build> {
     let table: toml::Table = survey.text(manifest).parse().ok()?;
     let target = table.get("bin").and_then(|programs| programs.get(0)).or(table.get("package"))?;
     let program = folder_of(manifest).join("target/debug").join(target.get("name")?.as_str()?);
-    Some(Build {
-        command: in_folder(folder_of(manifest), "cargo build"),
-        program,
-        reason: format!("From {}.", written(manifest)),
-    })
+    Some(Build::from_file(manifest, "cargo build", program))
 }
 
 fn one_command(survey: &Survey, program: &Program, reason: String) -> Build {
@@ -125,7 +127,7 @@ fn one_command(survey: &Survey, program: &Program, reason: String) -> Build {
     }
     let output = free_name(survey, &program.main().with_extension(""));
     words.extend(desktop.into_iter().chain(["-pthread -lm -o".into(), word(&output)]));
-    Build { command: words.join(" "), program: output, reason }
+    Build { command: words.join(" "), program: output, reason, is_guessed: true }
 }
 
 /// `src/*.c` where that is right, so that the build takes in a new file.

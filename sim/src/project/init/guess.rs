@@ -131,8 +131,12 @@ impl Guess {
         let texts: Vec<_> =
             program.sources.iter().flat_map(|source| &source.texts).map(|(_, text)| text.clone()).collect();
         let build = build::of(survey, program);
-        if let Some(function) = program.missing_function() {
-            self.doubts.push(format!("The code calls {function}, and no source or ARM library here has it."));
+        if program.compiled[0].uses.contains("argv") {
+            self.doubts.push("The program reads its arguments. If it needs any, add them to `command`.".into());
+        }
+        if let Some(function) = program.missing_function().filter(|_| build.is_guessed) {
+            let remedy = "Copy the kit's library for it into the project, delete achro.toml, and run init again.";
+            self.doubts.push(format!("The code calls {function}, and nothing here defines it. {remedy}"));
             let paths: Vec<_> = texts.iter().filter(|text| text.contains(['/', '.']) && !text.contains('\\')).collect();
             let likeness = |subject: &Subject| paths.iter().filter(|text| subject.texts.contains(text)).count();
             let ready = survey.programs.iter().map(|(path, _)| built(survey, path));

@@ -21,7 +21,8 @@ struct Recipe {
 
 /// The program that `make` builds from `main`. The error says why this Makefile is of no use here, after "it".
 pub fn output(survey: &Survey, makefile: &Path, main: &Path) -> Result<PathBuf, String> {
-    let (folder, recipes) = (folder_of(makefile), recipes(&survey.text(makefile)));
+    let (folder, text) = (folder_of(makefile), survey.text(makefile));
+    let recipes = recipes(&text);
     // `make` runs the first recipe, and those for what that needs.
     let mut reached: Vec<_> = recipes
         .iter()
@@ -37,8 +38,24 @@ pub fn output(survey: &Survey, makefile: &Path, main: &Path) -> Result<PathBuf, 
         reached.extend(recipes.iter().find(is_needed));
     }
     let commands = || reached.iter().flat_map(|recipe| recipe.commands.iter().map(move |command| (recipe, command)));
-    if let Some(problem) = commands().find_map(|(_, command)| obstacle(survey, folder, command)) {
+    if let Some(problem) = commands().find_map(|(_, command)| obstacle(&survey.folder.join(folder), &text, command)) {
         return Err(problem);
+    }
+    let is_missing = |need: &&str| {
+        let is_made = recipes.iter().any(|recipe| recipe.targets.split_whitespace().any(|target| target == *need));
+        let source = need.strip_suffix(".o").map_or(need.to_string(), |stem| format!("{stem}.c"));
+        let is_there = |name: &str| survey.folder.join(folder).join(name).exists();
+        !is_made
+            && source.ends_with(".c")
+            && !need.contains(['%', '*', '/'])
+            && !is_there(&source)
+            && !is_there(&format!("{source}pp"))
+    };
+    let has_search_path =
+        text.to_lowercase().contains("vpath") || recipes.iter().any(|recipe| recipe.needs.contains("/%"));
+    let mut needs = reached.iter().flat_map(|recipe| recipe.needs.split_whitespace()).filter(|_| !has_search_path);
+    if let Some(need) = needs.find(is_missing) {
+        return Err(format!("needs {need}, which is not beside it"));
     }
     let stem = main.file_stem().unwrap_or_default().to_string_lossy();
     let mut outputs: Vec<_> =
@@ -71,13 +88,15 @@ fn values<'a>(words: &'a [&'a str], option: &'a str) -> impl Iterator<Item = &'a
 }
 
 /// Why a command would work only on its author's computer.
-fn obstacle(survey: &Survey, folder: &Path, command: &str) -> Option<String> {
+fn obstacle(folder: &Path, makefile: &str, command: &str) -> Option<String> {
     let words: Vec<_> = command.split_whitespace().collect();
     let (&first, &last) = words.first().zip(words.last())?;
     if REMOTE_COMMANDS.contains(&first) {
         return Some(format!("runs {first}"));
     } else if ["cp", "mv", "install"].contains(&first) && last.starts_with(['/', '~']) {
         return Some(format!("copies to {last}"));
+    } else if first == "make" {
+        return Some("starts another make, which init cannot follow".into());
     } else if !is_compiler(first) {
         return None;
     }
@@ -90,9 +109,8 @@ fn obstacle(survey: &Survey, folder: &Path, command: &str) -> Option<String> {
         return Some(format!("needs {first}"));
     }
     let has_library = |name: &str| {
-        let is_in =
-            |place: &str, end: &str| survey.folder.join(folder).join(place).join(format!("lib{name}.{end}")).exists();
-        let is_made = survey.text(&folder.join("Makefile")).contains(&format!("lib{name}."));
+        let is_in = |place: &str, end: &str| folder.join(place).join(format!("lib{name}.{end}")).exists();
+        let is_made = makefile.contains(&format!("lib{name}."));
         is_made || values(&words, "-L").any(|place| is_in(place, "so") || is_in(place, "a"))
     };
     // This computer's own compiler has many more libraries.
@@ -105,7 +123,8 @@ fn obstacle(survey: &Survey, folder: &Path, command: &str) -> Option<String> {
 fn recipes(text: &str) -> Vec<Recipe> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace("\\\n", " ");
     let lines = || text.lines().map(|line| line.split('#').next().unwrap_or_default());
-    let mut variables = BTreeMap::from([("CC", "cc".to_owned()), ("CXX", "g++".into()), ("@", "$@".into())]);
+    let mut variables =
+        BTreeMap::from([("CC", "cc".to_owned()), ("CXX", "g++".into()), ("MAKE", "make".into()), ("@", "$@".into())]);
     for (name, value) in lines().filter(|line| !line.starts_with('\t')).filter_map(assignment) {
         let known = variables.get(name.0).cloned();
         let value = match (name.1, known) {

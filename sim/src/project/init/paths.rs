@@ -39,7 +39,7 @@ pub struct Mappings {
     pub root: Option<PathBuf>,
     /// The kit's paths, each with the project's.
     pub paths: BTreeMap<PathBuf, PathBuf>,
-    /// Full paths of files that the project does not have.
+    /// Files that the project does not have.
     pub missing: Vec<PathBuf>,
 }
 
@@ -102,6 +102,10 @@ impl Paths {
                 mappings.add_if_needed(survey, named, near);
             }
         }
+        let is_missing = |named: &&Named| {
+            named.matches.is_empty() && is_media(&named.path) && !named.path.to_string_lossy().contains(['%', '*', ' '])
+        };
+        mappings.missing = self.0.iter().filter(is_missing).map(|named| named.path.clone()).collect();
         mappings
     }
 }
@@ -134,7 +138,6 @@ impl Mappings {
         match named.matches.iter().min_by_key(rank).or_else(|| survey.folders.iter().find(is_same_but_for_case)) {
             Some(folder) if survey.folders.contains(folder) => self.add(survey, &named.path, folder),
             Some(file) => _ = self.paths.insert(named.path.clone(), file.clone()),
-            None if is_media(&named.path) => self.missing.push(named.path.clone()),
             None => {}
         }
     }
@@ -149,7 +152,7 @@ impl Mappings {
 
 /// Messages and debugging information name these.
 fn is_source(word: &str) -> bool {
-    [".c", ".cpp", ".h", ".o"].iter().any(|end| word.ends_with(end))
+    [".c", ".cpp", ".h", ".o", ".so"].iter().any(|end| word.ends_with(end)) || word.contains(".so.")
 }
 
 fn is_shared(board: &Path) -> bool {
