@@ -59,5 +59,8 @@ fn a_commands_help_has_only_the_options_that_it_uses() {
         let help = run(&format!("{command} --help")).ok();
         assert!(help.contains(used) && !help.contains(unused), "{help}");
     }
-    assert_eq!(run("--lang ko --seed 1 deal").ok(), run("deal --seed 1 --rotate 90").ok());
+    assert_eq!(
+        run("--lang ko --seed 1 deal --level wide --at 0,0").ok(),
+        run("deal --level wide --at 0,0 --seed 1 --rotate 90").ok()
+    );
 }

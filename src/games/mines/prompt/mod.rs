@@ -144,6 +144,10 @@ impl Console<'_> {
                 Some(Ok(line)) if overruns == 0 => return Ok(Ok(text::narrow(&line))),
                 Some(Ok(_)) => return Ok(Err(format!("the line is over the limit of {LINE_LIMIT} characters"))),
                 Some(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {}
+                // A serial line often begins with a stray zero byte.
+                Some(Err(error)) if error.kind() == io::ErrorKind::InvalidInput => {
+                    return Ok(Err("the line is not text".to_owned()));
+                }
                 Some(Err(error)) => return Err(Failure::runtime(format!("Cannot read standard input: {error}."))),
             }
         }

@@ -81,6 +81,12 @@ fn expert_fits_a_serial_console() {
 }
 
 #[test]
+fn a_zero_byte_at_the_start_is_only_an_invalid_line() {
+    let (field, output, _) = session(small(), b"\0\nr 1 2\n");
+    assert!(output.contains("invalid") && field.status() == Status::Playing, "{output}");
+}
+
+#[test]
 fn an_endless_line_is_refused() {
     let mut input = io::BufReader::new(io::repeat(b'r'));
     let result = play(&mut small(), &mut Random::new(1), &mut input, &mut io::sink(), &mut |_, _| {});
