@@ -10,12 +10,13 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use achro_support::failure::{Blame, Failure};
-use achro_support::shown;
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::sys::signal::{Signal, kill};
-use nix::sys::statvfs::statvfs;
+use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
 use nix::unistd::Pid;
 
+use super::shortage;
+pub use super::shortage::no_space;
 use crate::job::Job;
 use crate::outcome::Outcome;
 
@@ -26,15 +27,12 @@ const LOOK_EVERY_MS: u16 = 50;
 const OVERTIME: Duration = Duration::from_secs(30);
 /// After a request to stop, a run gives the program two seconds.
 const GRACE: Duration = Duration::from_secs(5);
-/// A compiler deletes what it could not finish, so a disk that was full may have this much room a moment later.
-const LEAST_FREE_MIB: u64 = 32;
-const LEAST_FREE_FILES: u64 = 1000;
 
 pub struct Finished {
     pub outcome: Outcome,
     /// All that it has printed, without the middle of a long text.
     pub output: Vec<u8>,
-    /// Set if the disk was nearly full meanwhile, which may be why the job or a check has failed.
+    /// Set if the computer was short of disk space or CPU time, which may be why the job or a check has failed.
     pub shortage: Option<Failure>,
 }
 
@@ -75,7 +73,7 @@ impl Watcher<'_> {
             .spawn()?;
         // A child that cannot take its job gives no outcome, which is reported below.
         let _ = socket.write_all(&request).and_then(|()| socket.shutdown(Shutdown::Write));
-        let status = self.watch(child, reader, job.time_limit.unwrap_or_default() + OVERTIME, must_stop)?;
+        let status = self.watch(child, reader, job.time_limit.unwrap_or_default(), must_stop)?;
         socket.set_nonblocking(true)?;
         let mut answer = Vec::new();
         let _ = socket.read_to_end(&mut answer);
@@ -89,31 +87,35 @@ impl Watcher<'_> {
         &mut self,
         mut child: Child,
         mut pipe: PipeReader,
-        longest: Duration,
+        time_limit: Duration,
         must_stop: impl Fn() -> bool,
     ) -> io::Result<ExitStatus> {
-        let (mut deadline, mut buffer) = (Instant::now() + longest, [0; 1 << 14]);
-        loop {
+        let (id, start) = (Pid::from_raw(child.id() as i32), Instant::now());
+        let (mut deadline, mut buffer) = (start + time_limit + OVERTIME, [0; 1 << 14]);
+        while Instant::now() < deadline {
             if !self.was_stopped && must_stop() {
-                let _ = kill(Pid::from_raw(child.id() as i32), Signal::SIGTERM);
+                let _ = kill(id, Signal::SIGTERM);
                 (deadline, self.was_stopped) = (Instant::now() + GRACE, true);
             }
-            if Instant::now() > deadline {
-                child.kill()?;
-                return child.wait();
-            }
-            let ended = child.try_wait()?;
-            self.shortage = self.shortage.take().or_else(|| shortage(self.temporary));
+            // It stays in /proc until `wait`.
+            let flags = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
+            let has_ended = waitid(Id::Pid(id), flags) != Ok(WaitStatus::StillAlive);
+            self.shortage = self.shortage.take().or_else(|| shortage::of_space(self.temporary));
             let is_readable = poll(&mut [PollFd::new(pipe.as_fd(), PollFlags::POLLIN)], LOOK_EVERY_MS) == Ok(1);
             let count = if is_readable { pipe.read(&mut buffer)? } else { 0 };
             self.keep(&buffer[..count]);
-            match ended {
-                Some(status) if count == 0 => return Ok(status),
+            if has_ended && count == 0 {
+                break;
+            } else if is_readable && count == 0 {
                 // The pipe closes a moment before the process ends.
-                None if is_readable && count == 0 => std::thread::sleep(Duration::from_millis(1)),
-                _ => {}
+                std::thread::sleep(Duration::from_millis(1));
             }
         }
+        if start.elapsed() > time_limit {
+            self.shortage = self.shortage.take().or_else(|| shortage::of_cpu(id, start.elapsed()));
+        }
+        child.kill()?;
+        child.wait()
     }
 
     fn keep(&mut self, more: &[u8]) {
@@ -123,20 +125,4 @@ impl Watcher<'_> {
             self.has_gap = true;
         }
     }
-}
-
-/// A failure if the disk of this temporary folder is nearly full.
-pub fn shortage(folder: &Path) -> Option<Failure> {
-    let disk = statvfs(folder).ok()?;
-    let free_mib = disk.blocks_available().saturating_mul(disk.fragment_size()) >> 20;
-    // Some file systems do not count, and say 0 of 0.
-    let is_short = (disk.blocks() > 0 && free_mib < LEAST_FREE_MIB)
-        || (disk.files() > 0 && disk.files_available() < LEAST_FREE_FILES);
-    is_short.then(|| no_space(format_args!("it has room for only {free_mib} MiB or {} files", disk.files_available())))
-}
-
-pub fn no_space(cause: impl std::fmt::Display) -> Failure {
-    let folder = shown(&std::env::temp_dir());
-    let message = format!("achro cannot work in {folder}: {cause}. Set TMPDIR to a folder with free space.");
-    Failure::runtime(message).blaming(Blame::Machine)
 }

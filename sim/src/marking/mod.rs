@@ -9,6 +9,7 @@ mod marks;
 mod reports;
 mod request;
 mod schedule;
+mod shortage;
 mod suite;
 
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -106,8 +106,9 @@ fn a_pattern_must_match_exactly_one_program() {
         course.write(&format!("{name}/hw1_a.c"), RIGHT).write(&format!("{name}/build"), build);
     }
     let finished = course.test(&["--no-sandbox", "--each", "one", "two", "none"]);
-    assert_eq!(course.marks(), ["one,1,1,1", "two,0,1,0", "none,0,1,0"]);
-    assert_has(&finished.stdout, &["matches hw1_a and hw1_b", "produced no program"]);
+    let two = "two,,1,,\"./hw1_* must match one program, and matches hw1_a and hw1_b.\"";
+    assert_eq!(course.marks(), ["one,1,1,1,", two, "none,0,1,0,"]);
+    assert_has(&finished.stdout, &["produced no program"]);
 }
 
 #[test]

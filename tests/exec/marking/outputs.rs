@@ -49,6 +49,7 @@ fn an_output_replaces_its_own_kind_and_nothing_else() {
     let run = |line: &str| {
         Finished::from(achro(&line.split(' ').collect::<Vec<_>>()).current_dir(&course.0).output().unwrap())
     };
+    course.write("achro.toml", "kit = 'achro-em'\ncommand = ['true']\ntests = 'checks'");
     let exec = "exec --script checks/a.script";
     let commands =
         [("test", "--html"), ("test", "--csv"), ("test", "--junit"), ("test", "--trace"), (exec, "--record")];

@@ -33,7 +33,7 @@ fn a_failure_skips_to_the_next_check_and_lets_go_of_the_switches() {
         "expect led 01\ncheck one 0.5\ncheck two 2\nhold 3\nrepeat 9\nexpect led 02 within 0\nend\nrelease 3\n\
          dip 7\ncheck one\nexpect switches none within 0\nexpect dip ff within 0",
     );
-    course.submit(".", &format!("{LIGHT}; exit 3")).write("checks/b.script", "expect exit 3");
+    course.submit(".", &format!("{LIGHT}; sleep 1; exit 3")).write("checks/b.script", "expect exit 3");
     let finished = course.test(&[]);
     assert_has(&finished.stdout, &["a.script, line 6: expected led 02", "Points: 2.5 of 4.5."]);
     assert_has(&course.read("marks.csv"), &["name,points,possible,one,two,one (2),b\r\n", ",2.5,4.5,0.5,0,1,1\r\n"]);
@@ -107,7 +107,7 @@ fn a_submission_that_passes_a_limit_loses_only_its_own_later_points() {
     }
     course.submit("good", &format!("{LIGHT}; read go"));
     let names = submissions.map(|(name, ..)| name);
-    let finished = course.test(&[&["--html", "r.html", "--each", "good"][..], &names].concat());
+    let finished = course.test(&[&["--html", "r.html", "--timeout", "600", "--each", "good"][..], &names].concat());
     assert_eq!(course.marks()[0], "good,2,2,1,1");
     for ((name, _, reason), row) in submissions.into_iter().zip(&course.marks()[1..]) {
         assert_eq!(*row, format!("{name},1,2,1,0"));
@@ -117,7 +117,14 @@ fn a_submission_that_passes_a_limit_loses_only_its_own_later_points() {
     assert!(course.read("r.html").len() < 1 << 20 && !course.path("disk/big").exists());
 
     course.submit("hangs", "sleep 20").submit("build-hangs", "").write("build-hangs/build", "sleep 20");
-    let finished = course.test(&["--timeout", "2", "--each", "hangs", "build-hangs"]);
+    let finished = course.write("checks/a.script", "expect exit 0 within 60000").test(&[
+        "--real-time",
+        "--timeout",
+        "2",
+        "--each",
+        "hangs",
+        "build-hangs",
+    ]);
     assert_eq!(finished.stdout.matches("stopped").count(), 2, "{finished:?}");
 }
 

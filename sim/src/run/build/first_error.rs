@@ -9,8 +9,10 @@ use achro_support::{printable, shown};
 use super::products::nearby_files;
 
 const LONGEST_LINE: usize = 1024;
+/// What achro's stand-in for a course's compiler says.
+const NO_COMPILER: &str = "needs an ARM compiler";
 /// How compilers, linkers, make and the shell report an error, in each language of achro's.
-const SIGNS: [&str; 10] = [
+const SIGNS: [&str; 12] = [
     ": error",
     "fatal error",
     ": Error",
@@ -19,11 +21,13 @@ const SIGNS: [&str; 10] = [
     ": cannot ",
     ": *** ",
     "not found",
+    ": No such file",
+    NO_COMPILER,
     "错误：",
     "오류:",
 ];
-/// The shell's status for a command that it cannot find.
-const NOT_FOUND: u8 = 127;
+/// With any prefix for a cross compiler.
+const TOOLS: [&str; 8] = ["cc", "gcc", "c++", "g++", "clang", "make", "cmake", "cargo"];
 
 /// Follows the build's output.
 #[derive(Default)]
@@ -63,21 +67,27 @@ impl FirstError {
 
     pub fn explain(mut self, status: u8, command: &str, folder: &Path) -> Failure {
         self.end_line();
-        if let Some(tool) = missing_tool(command).filter(|_| status == NOT_FOUND) {
+        let line = self.first.unwrap_or(self.last);
+        if let Some(tool) = missing_tool(&line, command) {
             let message = format!("the build needs {}, which this computer lacks. Install it.", printable(tool));
             return Failure::usage(message).blaming(Blame::Machine);
+        } else if let Some(lack) = line.strip_prefix("achro: ").filter(|line| line.contains(NO_COMPILER)) {
+            return Failure::usage(printable(lack)).blaming(Blame::Machine);
         }
-        let line = self.first.unwrap_or(self.last);
         let cause = other_case(&line, folder).unwrap_or_else(|| printable(&line));
         let cause = if cause.is_empty() { ".".into() } else { format!(": {cause}") };
         Failure::usage(format!("the build failed with status {status}{cause}")).blaming(Blame::Program)
     }
 }
 
-/// The command's first word, if that is no path and the shell does not know it.
-fn missing_tool(command: &str) -> Option<&str> {
+/// A compiler that the error names, or the command's first word, if the shell does not know it either.
+fn missing_tool<'a>(error: &'a str, command: &str) -> Option<&'a str> {
     let is_name = |word: &&str| word.chars().all(|c| c.is_ascii_alphanumeric() || "+-_.".contains(c));
-    let tool = command.split_whitespace().next().filter(is_name)?;
+    let is_needed = |word: &&str| {
+        TOOLS.contains(&word.rsplit('-').next().unwrap_or(word)) || command.split_whitespace().next() == Some(word)
+    };
+    // The shell and make both end with "NAME: why".
+    let tool = error.rsplit(": ").nth(1).filter(is_name).filter(is_needed)?;
     let mut shell = Command::new(super::SHELL);
     let known = shell.args(["-c", "command -v \"$0\"", tool]).stdout(Stdio::null()).status().ok()?;
     (!known.success()).then_some(tool)
@@ -99,4 +109,43 @@ fn other_case(error: &str, folder: &Path) -> Option<String> {
             is_missing.then(|| format!("the folder has {}, and {wanted} is wanted.", shown(other.as_ref())))
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_error_is_found_and_a_missing_compiler_is_the_machines() {
+        let empty = tempfile::tempdir().unwrap();
+        for (output, part, blame) in [
+            (
+                "a.c:1: warning: x\n    1 | puts(\"a: error\");\na.c:2: error: y\na.c:3: error: z",
+                ": a.c:2: error: y",
+                Blame::Program,
+            ),
+            (
+                "ld: a.o: in function `main':\na.c: undefined reference to `f'\ncollect2: error: ld",
+                "to `f'",
+                Blame::Program,
+            ),
+            ("a.c:2:1: 错误：y\nmake: *** [a] 错误 1\n", "a.c:2:1", Blame::Program),
+            ("make: ./helper: No such file or directory\nmake: *** [a] Error 127\n", "./helper", Blame::Program),
+            (
+                "make: z80-kit-gcc: No such file or directory\nmake: *** [a] Error 127\n",
+                "needs z80-kit-gcc",
+                Blame::Machine,
+            ),
+            (
+                "achro: arm-linux-gcc needs an ARM compiler. Install it.\nmake: *** [a]\n",
+                "ARM compiler",
+                Blame::Machine,
+            ),
+        ] {
+            let mut first = FirstError::default();
+            output.as_bytes().chunks(7).for_each(|part| first.read(part));
+            let failure = first.explain(2, "make", empty.path());
+            assert!(failure.message.contains(part) && failure.blame == blame, "{failure:?}");
+        }
+    }
 }

@@ -85,7 +85,10 @@ pub fn command(job: &Job, folder: &Path) -> Result<Vec<OsString>> {
     let matches: Vec<_> = programs(&[ELF, b"#!"]).filter(is_match).collect();
     match &matches[..] {
         [only] => *first = Path::new(".").join(only).into(),
-        [_, _, ..] => return refuse(format!("{name} must match one program, and matches {}.", listed(&matches))),
+        // One of them may well be right.
+        [_, _, ..] => {
+            return Err(Failure::usage(format!("{name} must match one program, and matches {}.", listed(&matches))));
+        }
         [] => {
             let others: Vec<_> = programs(&[ELF]).collect();
             let maker = match job.build.as_deref().and_then(|build| build.split_whitespace().next()) {
