@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use crate::common::Finished;
-use crate::programs::ACHRO;
+use crate::programs::{ACHRO, without_start_warning};
 
 pub const NATIVE: &str = "cc";
 pub const ARM: &str = "arm-linux-gnueabihf-gcc";
@@ -102,7 +102,7 @@ impl Project {
     }
 
     pub fn finish(&self, command: &mut Command) -> Finished {
-        let finished = command.output().unwrap().into();
+        let finished = without_start_warning(command.output().unwrap().into());
         assert_eq!(fs::read_dir(self.beside("tmp")).unwrap().count(), 0, "{finished:?}");
         finished
     }

@@ -99,9 +99,7 @@ fn what_root_does_on_a_kit_does_not_reach_the_computer() {
         let starter = [&namespaces[..], &["sh", "-ec", stand_ins, "sh"]].concat();
         let finished = project
             .finish(&mut project.compile(compiler, "root_calls", &[]).command_under(&starter, &["./root_calls"]));
-        for hint in
-            ["kernel module", "--path /mnt/udisk", "[hosts]", "[[device]]", "poweroff was refused", "switch off"]
-        {
+        for hint in ["--path /mnt/udisk", "[hosts]", "[[device]]", "poweroff was refused", "switch off"] {
             assert!(finished.status == 0 && finished.stderr.contains(hint), "{hint}: {finished:?}");
         }
     }

@@ -149,3 +149,15 @@ fn execveat_starts_an_arm_program() {
     arm_programs_start_by_descriptor(&[]);
     arm_programs_start_by_descriptor(&["--sandbox"]);
 }
+
+#[test]
+#[ignore = "needs user namespaces and qemu-arm"]
+fn an_arm_program_can_stat_a_file_with_a_64_bit_inode_number() {
+    let project = Project::new();
+    project.compile(ARM, "sizes", &["-static"]);
+    // An overlay of two file systems keeps the layer in the number's top bits.
+    let overlay = "mkdir a b both; mount -t tmpfs none a; mount -t tmpfs none b; echo four > b/file
+                   mount -t overlay -o lowerdir=a:b,xino=on none both; test $(stat -c %i both/file | wc -c) -gt 11; \"$@\"";
+    let starter = ["unshare", "-r", "--mount", "sh", "-ec", overlay, "sh"];
+    assert_eq!(project.finish(&mut project.command_under(&starter, &["./sizes", "both/file"])).ok(), "5 5\n");
+}

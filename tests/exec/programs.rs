@@ -12,6 +12,12 @@ use crate::common::{Finished, achro};
 pub const ACHRO: &str = env!("CARGO_BIN_EXE_achro");
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// Debian's C library is newer than any kit's. pack.rs tests that warning.
+pub fn without_start_warning(finished: Finished) -> Finished {
+    let lines = finished.stderr.split_inclusive('\n').filter(|line| !line.contains(" not start on a real "));
+    Finished { stderr: lines.collect(), ..finished }
+}
+
 /// A folder to compile and run in.
 pub struct Bench {
     folder: TempDir,
@@ -47,10 +53,7 @@ impl Bench {
     }
 
     pub fn unscripted(&self, kit: &str, arguments: &[&str]) -> Finished {
-        let finished = Finished::from(self.command(kit, arguments).output().unwrap());
-        // Debian's C library is newer than any kit's. pack.rs tests that warning.
-        let lines = finished.stderr.split_inclusive('\n').filter(|line| !line.contains(" not start on a real "));
-        Finished { stderr: lines.collect(), ..finished }
+        without_start_warning(self.command(kit, arguments).output().unwrap().into())
     }
 
     pub fn run(&self, kit: &str, arguments: &[&str], script: &str) -> Finished {

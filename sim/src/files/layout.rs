@@ -65,7 +65,7 @@ fn copies(job: &Job, built: &Path, scratch: &Path, copier: &mut Copier) -> Resul
 
 /// Each of `shared` is empty for the run, but for the entries that hold something that the job names.
 fn empty_folders(job: &Job, scratch: &Path, shared: &[&str]) -> Result<Vec<Mount>> {
-    let inherited = ["PATH", "LD_LIBRARY_PATH", "QEMU_LD_PREFIX"].into_iter().filter_map(std::env::var_os);
+    let inherited = ["HOME", "PATH", "LD_LIBRARY_PATH", "QEMU_LD_PREFIX"].into_iter().filter_map(std::env::var_os);
     let words = job.command.iter().chain(job.environment.iter().map(|(_, value)| value)).cloned().chain(inherited);
     let mut named: Vec<_> = words.flat_map(|word| std::env::split_paths(&word).collect::<Vec<_>>()).collect();
     named.extend([scratch, &job.project].into_iter().chain(outside_paths(job).into_values()).map(Path::to_owned));

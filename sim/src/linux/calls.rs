@@ -64,7 +64,8 @@ fn on_ipc() -> Vec<Row<World>> {
 }
 
 fn on_files() -> Vec<Row<World>> {
-    each(paths::numbers(), paths::answer).chain([row(SYS_getcwd, paths::name_folder)]).collect()
+    let others = [row(SYS_getcwd, paths::name_folder), row(SYS_fstat, paths::wide_inodes::fstat).only(Emulated)];
+    each(paths::numbers(), paths::answer).chain(others).collect()
 }
 
 fn on_sockets() -> Vec<Row<World>> {

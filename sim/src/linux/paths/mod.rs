@@ -2,6 +2,7 @@
 
 mod execute;
 mod shapes;
+pub mod wide_inodes;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -90,8 +91,14 @@ pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
                 return Ok(Reply::Instead(emulated, Afterwards::KeepResult));
             }
         }
-        if let Some(moved) = moved {
+        if let Some(moved) = &moved {
             call.arguments[index] = thread.push_path(moved)?;
+        }
+        if let Status(_, buffer) = shape.role
+            && let Some(reply) =
+                wide_inodes::answer(thread, call, call.arguments[buffer], |_| world.tree.mounts.metadata(file, follow))?
+        {
+            return Ok(reply);
         }
     }
     Ok(if call.arguments == thread.call.arguments { Reply::Pass } else { Reply::Instead(call, Afterwards::KeepResult) })
@@ -122,7 +129,10 @@ fn answer_for_descriptor(world: &World, thread: &mut Thread, fd: i32, role: Role
         Status(layout, buffer) => {
             let node = lock(&world.files).find(thread, fd).map(|file| file.raw.node().clone());
             let buffer = thread.call.arguments[buffer];
-            node.map_or(Ok(Reply::Pass), |node| status::answer(world, thread, &node, layout, buffer))
+            match node {
+                Some(node) => status::answer(world, thread, &node, layout, buffer),
+                None => wide_inodes::answer_for_descriptor(thread, buffer),
+            }
         }
         Execute if thread.call.int(4) & libc::AT_EMPTY_PATH != 0 => {
             let emulated = execute::emulate_descriptor(world, thread)?;

@@ -1,9 +1,9 @@
 //! Builds a project for its kit, without spoiling what was built for this computer.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -38,7 +38,11 @@ pub struct Built {
 }
 
 pub fn for_kit(project: &Project, system: &System) -> Result<Built> {
-    let scratch = tempfile::Builder::new().prefix("achro-pack-").tempdir().map_err(no_space)?;
+    let scratch = tempfile::Builder::new()
+        .prefix("achro-pack-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir()
+        .map_err(no_space)?;
     let top = scratch.path().canonicalize().map_err(no_space)?;
     let [stand_ins, cross_tools, copy] = ["stand-ins", "cross-tools", "project"].map(|name| top.join(name));
     let mut built = Built { folder: project.folder.clone(), program: None, _scratch: scratch };

@@ -66,7 +66,7 @@ impl Directories {
 }
 
 /// Never 0, which marks a deleted entry.
-fn short_inode(inode: u64) -> u64 {
+pub fn short_inode(inode: u64) -> u64 {
     if inode > u32::MAX.into() { u64::from(inode as u32 | 1 << 31) } else { inode }
 }
 
