@@ -189,6 +189,7 @@ fn an_expect_fails_at_once_when_nothing_is_due_and_an_idle_program_does_not() {
     let finished = Desk::new("expect never exit for 3600000\nexpect led 1 on within 86400000").exec(IDLE);
     assert!(finished.stderr.contains("no change in 3600"), "{finished:?}");
     finished.fails(1, "Nothing is due that could change this");
+    Desk::new("expect saw buzzer 01 times 1 within 86400000").exec(IDLE).fails(1, "no change in 0 ms");
 }
 
 #[test]
@@ -218,4 +219,14 @@ fn a_picture_is_found_beside_the_script_or_in_the_working_folder() {
     desk.exec(IDLE).ok();
     desk.write("checks/a.script", "expect screen here.png\nexpect screen beside.png").exec(IDLE).ok();
     desk.test(IDLE).ok();
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_sandbox_hides_included_files_as_it_does_the_script() {
+    let desk = Desk::new("include answers.inc");
+    desk.write("checks/answers.inc", "expect exit 0\nexpect output public\nexpect never output marker");
+    desk.write("checks/note", "public").write("achro.toml", "kit = \"achro-em\"\nbuild = \"cat checks/* > seen\"");
+    desk.run(&["exec", "--sandbox", "--script", "checks/a.script"], "cat checks/* seen").ok();
+    desk.run(&["test", "--sandbox", "checks/a.script"], "cat checks/* seen").ok();
 }

@@ -157,7 +157,7 @@ impl Scheduler<'_> {
         let others = self.suite.submissions.iter().filter_map(|other| other.source.as_ref());
         // A folder around this one cannot be hidden from it.
         let others = others.filter(|other| submission.source.as_ref().is_none_or(|own| !own.starts_with(other)));
-        let scripts = self.suite.scripts.iter().filter_map(|script| script.path.canonicalize().ok());
+        let scripts = self.suite.scripts.iter().flat_map(|script| script.files.clone());
         scripts.chain(others.cloned()).collect()
     }
 

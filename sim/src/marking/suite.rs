@@ -20,6 +20,8 @@ use crate::script::Script;
 
 pub struct ScriptFile {
     pub path: PathBuf,
+    /// It and the files that it includes.
+    pub files: Vec<PathBuf>,
     /// Its places among the suite's checks.
     pub checks: Range<usize>,
     /// Its place among the scripts.
@@ -96,11 +98,11 @@ impl Suite {
         let (mut scripts, mut checks) = (Vec::new(), Vec::new());
         for (index, path) in script_files(&request.scripts)?.into_iter().enumerate() {
             let script = Script::open_for_marking(&path, kit)?;
-            let mut named = script.checks;
+            let (files, mut named) = (script.files(), script.checks);
             if named.is_empty() {
                 named.push((shown(path.file_stem().unwrap_or_default().as_ref()), Points::ONE));
             }
-            scripts.push(ScriptFile { path, checks: checks.len()..checks.len() + named.len(), index });
+            scripts.push(ScriptFile { path, files, checks: checks.len()..checks.len() + named.len(), index });
             checks.extend(named.into_iter().map(|(name, points)| Check { name, points, script: index }));
         }
         number_repeated_names(&mut checks);

@@ -40,6 +40,7 @@ use crate::job::Job;
 use crate::linux::calls;
 use crate::linux::world::World;
 use crate::options::Options;
+use crate::script::Script;
 use crate::output::{Stream, tell};
 use crate::sync::lock;
 use crate::terminal::{self, has_terminal, restore_terminal};
@@ -53,7 +54,10 @@ use subject::Running;
 
 pub fn run(kit: MockKit, options: &Options, job: &Job) -> Result<()> {
     requirements::check(job)?;
-    let script = options.script.iter().filter_map(|script| script.canonicalize().ok());
+    let script = match &options.script {
+        Some(path) if job.sandbox && path.is_file() => Script::open(path, &kit, "")?.files(),
+        _ => Vec::new(),
+    };
     let real_time = job.real_time || options.script.is_none() || job.gdb.is_some();
     let job = &Job { hidden: job.hidden.iter().cloned().chain(script).collect(), real_time, ..job.clone() };
     let built = build::prepare(job)?;

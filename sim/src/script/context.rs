@@ -207,7 +207,8 @@ impl Context<'_> {
         }
     }
 
-    fn is_stalled(&mut self) -> bool {
+    /// Whether nothing can change without new input.
+    pub fn is_stalled(&mut self) -> bool {
         self.harness.subject.process().is_some_and(|process| process.stall().is_some())
     }
 }

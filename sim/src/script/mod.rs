@@ -13,7 +13,7 @@ mod unread;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use achro_devices::mock::MockKit;
 use achro_support::failure::{Failure, Result};
@@ -97,6 +97,11 @@ impl Script {
     pub fn open_for_marking(path: &Path, kit: &MockKit) -> Result<Self> {
         let mut script = Self::open(path, kit, "")?;
         script.flaw.take().map_or(Ok(script), |flaw| Err(Failure::usage(flaw)))
+    }
+
+    /// The files that hold its lines, and so its expected answers.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.source.files()
     }
 
     /// Makes it run as `achro test` needs, which awaits each check's verdict in `folder`.

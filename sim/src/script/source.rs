@@ -115,6 +115,12 @@ impl Source {
         self.pipe.is_some()
     }
 
+    /// The script's own file and those that have been included so far, without links.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let included = self.included.keys().map(|file| self.path.with_file_name(&**file));
+        included.chain([self.path.clone()]).filter_map(|path| path.canonicalize().ok()).collect()
+    }
+
     pub fn rewind(&mut self) {
         (self.place, self.included_bytes) = Default::default();
     }

@@ -63,8 +63,11 @@ pub fn expect(context: &mut Context, probe: &Probe, wanted: &Wanted, timing: &Ti
         }),
         Timing::Periods { times, lasting } => {
             let (asked, mut periods) = (context.now(), Periods::lasting(lasting.clone()));
-            let deadline = asked + Duration::from_millis(within_ms);
+            let mut deadline = asked + Duration::from_millis(within_ms);
             let why = loop {
+                if context.is_stalled() {
+                    deadline = deadline.min(context.now());
+                }
                 let now = watch.count(context, &mut periods)?;
                 context.refuse_if_stopped()?;
                 match periods.judge(*times, asked, deadline, now) {
