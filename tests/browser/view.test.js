@@ -28,7 +28,7 @@ await scenario("clicks on a shrunken screen win a minesweeper, and the recording
   const click = async (row, column, options) => {
     const before = actions().length;
     await clickScreen(page, grid.x + (column + 0.5) * grid.cell, grid.y + (row + 0.5) * grid.cell, options);
-    await acted(before + 2);
+    await acted(before + (options?.button === "right" ? 1 : 2));
   };
   assert.ok((await picture(page, "Touch screen").boundingBox()).width < 500);
 
@@ -118,11 +118,12 @@ await scenario("the i.MX6Q takes its keys, its switches and a touch", "achro-imx
   await page.keyboard.press("[");
   await page.keyboard.press("ArrowUp");
   await button(page, "Key HOME").click();
-  await button(page, "Key RESET").click();
   await clickScreen(page, 512, 300);
-  const actions = await acted(12);
-  assert.deepEqual(actions.slice(0, 10), ["vol+", "back", "1", "home", "reset"].flatMap((name) => [`hold ${name}`, `release ${name}`]));
-  assert.match(actions[10], /^down 51[0-3] (299|30[01])$/);
+  await button(page, "Key RESET").click();
+  const actions = await acted(11);
+  assert.equal(actions[10], "hold reset");
+  assert.deepEqual(actions.slice(0, 8), ["vol+", "back", "1", "home"].flatMap((name) => [`hold ${name}`, `release ${name}`]));
+  assert.match(actions[8], /^down 51[0-3] (299|30[01])$/);
 });
 
 await scenario("a button that the keyboard has pressed gives the keys back", "achro-em", SNAKE, async ({ page, acted }) => {

@@ -73,7 +73,7 @@ fn an_input_comes_at_the_same_count_of_a_display_that_runs() {
         tab.until(|news| news["readings"]["fnd"]["value"] == "0008");
         tab.send(json!({"hold": "0"})).until(|news| news["readings"]["fnd"]["value"] == "1009");
     });
-    assert!(script.ends_with("expect never exit\n"), "{script}");
+    assert!(script.contains("\nexpect never exit"), "{script}");
 }
 
 #[test]

@@ -152,6 +152,18 @@ fn a_tap_sends_a_small_part_of_the_screen() {
 }
 
 #[test]
+fn a_right_click_flags_the_cell_that_a_hold_does_however_the_screen_is_turned() {
+    let rows = |line: &str| {
+        let data = tempfile::tempdir().unwrap();
+        let arguments = ["mines", "--seed", "1", "--rotate", "90", "--data-dir", data.path().to_str().unwrap()];
+        let state = crate::common::scripted("gec6818", &arguments, &format!("{line}\nprint state")).ok();
+        serde_json::from_str::<serde_json::Value>(&state).unwrap()["rows"].to_string()
+    };
+    let flagged = rows("right-click 300 200");
+    assert!(flagged.contains('F') && flagged == rows("tap 300 200 400"), "{flagged}");
+}
+
+#[test]
 fn a_right_click_is_a_long_touch_for_a_program_that_is_no_game() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("run.txt");

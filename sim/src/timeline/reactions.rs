@@ -41,6 +41,8 @@ struct Course {
     first: Vec<(u64, String)>,
     changed_ms: u64,
     changes: usize,
+    /// Also before the last input.
+    has_ever_changed: bool,
     /// When it last lost each value.
     lost: HashMap<String, u64>,
 }
@@ -56,6 +58,7 @@ impl Course {
         }
         self.lost.insert(std::mem::replace(&mut self.value, value), ms);
         (self.changed_ms, self.changes) = (ms, self.changes + 1);
+        self.has_ever_changed = true;
     }
 
     /// That the reading gets its present value. Halfway from when it last had that is as far from both as can be.
@@ -68,7 +71,7 @@ impl Course {
 
     /// Gives what it has done, and starts anew.
     fn take(&mut self) -> Self {
-        let fresh = Self { value: self.value.clone(), ..Self::default() };
+        let fresh = Self { value: self.value.clone(), has_ever_changed: self.has_ever_changed, ..Self::default() };
         std::mem::replace(self, fresh)
     }
 }
@@ -112,6 +115,14 @@ impl Reactions {
             }
             _ => {}
         }
+    }
+
+    /// The claims for what an earlier input has left, and the last one has not changed.
+    pub fn unchanged(&self) -> Vec<String> {
+        let screen = (self.is_screen_at_rest && !self.screen_runs_by_itself).then_some((SCREEN, &self.screen));
+        let courses = self.readings.iter().map(|(name, (_, course))| (name.as_str(), course)).chain(screen);
+        let unchanged = courses.filter(|(_, course)| course.has_ever_changed && course.changes == 0);
+        unchanged.map(|(name, course)| format!("{name} {}", course.value)).collect()
     }
 
     /// What has passed, such as a beep, and what has come to stay, from `since_ms` to `ms`.

@@ -23,8 +23,7 @@ const MOST_BYTES: usize = 15 << 20;
 /// An `expect` waits for 2 s by itself. One for a reaction later than this gets a `within`.
 const PROMPT_MS: u64 = 1000;
 const SLACK_MS: u64 = 2000;
-/// The last reaction must last for half of its time, if that is in this range.
-const STEADY_MS: std::ops::RangeInclusive<u64> = 10..=500;
+const LONGEST_STEADY_MS: u64 = 500;
 
 #[derive(Clone)]
 pub struct ScriptWriter {
@@ -92,15 +91,19 @@ impl ScriptWriter {
         if self.checks.as_ref().is_some_and(|checks| checks.is_full) {
             return self.text + "# The rest of the run did not fit.\n";
         }
+        let Some(Checks { printed: Some(_), reactions, exit, .. }) = &self.checks else {
+            self.write_checks(ms);
+            self.wait_until(ms);
+            return self.text;
+        };
+        let (unchanged, exit) = (reactions.unchanged(), *exit);
         self.write_checks(ms);
-        match &self.checks {
-            // The time after a process's last reaction would only make the script slow.
-            Some(Checks { printed: Some(_), exit, .. }) => match *exit {
-                Some((ms, status)) => self.await_reaction(&Expectation::at(ms, format!("exit {status}")), 0),
-                None => self.write("expect never exit"),
-            },
-            _ => self.wait_until(ms),
+        match exit {
+            Some((ms, status)) => self.await_reaction(&Expectation::at(ms, format!("exit {status}")), 0),
+            // More of the time after the last reaction would only make the script slow.
+            None => self.write(format!("expect never exit for {}", steady_time(self.reached_ms, ms))),
         }
+        unchanged.iter().for_each(|claim| self.write(format_args!("expect {claim}")));
         self.text
     }
 
@@ -141,8 +144,7 @@ impl ScriptWriter {
         // When the latest reading has its value, the others have theirs too.
         lasting.sort_by_key(|expectation| expectation.ms);
         if let Some(latest) = lasting.pop() {
-            let steady_ms = (ms.saturating_sub(latest.ms.max(self.reached_ms)) / 2).min(*STEADY_MS.end());
-            self.await_reaction(&latest, if STEADY_MS.contains(&steady_ms) { steady_ms } else { 0 });
+            self.await_reaction(&latest, steady_time(latest.ms.max(self.reached_ms), ms));
         }
         lasting.iter().for_each(|expectation| self.write(format_args!("expect {}", expectation.claim)));
     }
@@ -172,6 +174,11 @@ impl ScriptWriter {
     fn write(&mut self, line: impl Display) {
         let _ = writeln!(self.text, "{line}");
     }
+}
+
+/// For how long a replay must keep a state that the run kept between these times.
+fn steady_time(from_ms: u64, to_ms: u64) -> u64 {
+    (to_ms.saturating_sub(from_ms) / 2).min(LONGEST_STEADY_MS)
 }
 
 /// A saved script is one file, which may go to any folder. So it carries its pictures.
@@ -209,14 +216,14 @@ mod tests {
             (385, Happening::Input(&release)),
         ];
         let lines = "wait 300\nhold 0\nexpect saw buzzer 01\nwait 10\nexpect buzzer 00 for 30\nexpect fnd 0001\nwait 30\n\
-            release 0\nexpect never exit\n";
+            release 0\nexpect never exit for 500\nexpect buzzer 00\nexpect fnd 0001\n";
         assert_eq!(script(&run, 600_000), lines);
     }
 
     #[test]
     fn a_display_that_repeats_is_awaited_in_its_last_round() {
         let run = [1, 2, 3, 4, 5].map(|second| (second * 1000, change("led", ["40", "80"][second as usize % 2])));
-        let lines = "expect saw led 40 within 4200\nwait 2500\nexpect led 80 for 100\nexpect never exit\n";
+        let lines = "expect saw led 40 within 4200\nwait 2500\nexpect led 80 for 100\nexpect never exit for 50\n";
         assert_eq!(script(&run, 5200), lines);
     }
 
