@@ -11,11 +11,6 @@ mkdir "my course/saved"
 echo 'a long name' >"my course/pic/$(printf '사진%.0s' {1..20}).txt"
 "$ACHRO" pack --config "my course/achro.toml"
 
-# Where rustup could not add the target, scripts/build-board has assembled a toolchain.
-if [[ ! -d $(rustc --print target-libdir --target "$board_target") ]]; then
-	toolchain=$cache_home/achro-board/rust-$(rustc --version | cut -d ' ' -f 2)-$(rustc --print host-tuple)
-	export PATH=$toolchain/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std
-fi
 mv rusty/Cargo.toml{.in,}
-(cd rusty && "$ACHRO" init && env -u CARGO_TARGET_DIR "$ACHRO" pack --output ../rusty.tar.gz)
+(cd rusty && "$ACHRO" init && env -u CARGO_TARGET_DIR "$root/scripts/build-board" --run "$ACHRO" pack --output ../rusty.tar.gz)
 rm -r gec6818 achro-em "my course" rusty

@@ -1,8 +1,8 @@
 # What `achro pack` writes unpacks with BusyBox, and starts with only the calls of Linux 3.4 and no C library.
-mkdir -p /opt /project /etc /usr/share/fonts
+mkdir -p /opt /project /etc
 chmod 750 /opt /project && chown 5:5 /opt /project
 echo "the kit's own" >/etc/kept.txt
-folders() { stat -c '%a %u %g' / /opt /project /etc /usr /usr/share/fonts /lib; }
+folders() { stat -c '%a %u %g' / /opt /project /etc /lib; }
 before=$(folders)
 for archive in *.tar.gz; do gunzip -c "$archive" | tar -x -C /; done
 equal 'the modes and owners of the folders' "$(folders)" "$before"
@@ -27,13 +27,14 @@ helper: 42
 shell: no library path
 by full path: picture
 by relative path: picture
-new system file: font
+new system file: setting
 old system file: the kit's own
 done"
 equal 'the file with a long name' "$(cat /project/pic/사진*.txt)" 'a long name'
 [ -f /project/saved/score ] || fail 'the empty folder was not made'
 equal 'the sources on the kit' "$(find /opt /project -name '*.[cho]' -o -name '*.rs' -o -name '*.toml')" ''
 
+umount /proc/cpuinfo
 achro_em
 linux34 /opt/achro-em/run >presses.txt &
 pid=$!

@@ -15,27 +15,14 @@ use crate::project::binary::{Binary, Processor, is_shared_library, processor};
 use crate::project::{Project, Written};
 
 /// The kit may have a file of any name in these.
-const SYSTEM_FOLDERS: [&str; 8] = ["/bin", "/boot", "/etc", "/lib", "/sbin", "/system", "/usr", "/var"];
+const SYSTEM_FOLDERS: &str = "/bin /boot /etc /lib /sbin /system /usr/bin /usr/include /usr/lib /usr/libexec \
+    /usr/local/bin /usr/local/lib /usr/local/sbin /usr/sbin /usr/share/alsa /usr/share/udhcpc /usr/share/zoneinfo /var/lib";
 const SYSTEM_FILES: [&str; 2] = ["/init", "/linuxrc"];
 const KERNEL_FOLDERS: [&str; 3] = ["/dev", "/proc", "/sys"];
 /// Sources, the steps between them and a program, and documents.
-const SOURCE_EXTENSIONS: [&str; 26] = [
-    "a", "c", "cc", "cmake", "cpp", "cxx", "d", "doc", "docx", "h", "hpp", "hwp", "la", "md", "mk", "o", "orig", "pdf",
-    "ppt", "pptx", "pro", "rs", "s", "script", "swp", "ui",
-];
-const SOURCE_NAMES: [&str; 11] = [
-    "achro.toml",
-    "cargo.lock",
-    "cargo.toml",
-    "cmakecache.txt",
-    "cmakefiles",
-    "cmakelists.txt",
-    "gnumakefile",
-    "kbuild",
-    "makefile",
-    "module.symvers",
-    "modules.order",
-];
+const SOURCE_EXTENSIONS: &str = "a c cc cmake cpp cxx d doc docx h hpp hwp la md mk o orig pdf ppt pptx pro rs s script swp ui";
+const SOURCE_NAMES: &str = "achro.toml cargo.lock cargo.toml cmakecache.txt cmakefiles cmakelists.txt gnumakefile kbuild \
+    makefile module.symvers modules.order";
 const MOST_BYTES: u64 = 1 << 30;
 const MOST_FILES: usize = 100_000;
 
@@ -84,7 +71,7 @@ impl Layout {
             !mappings.iter().map(|(_, host)| host).chain(&program).any(|needed| needed.starts_with(tests))
         });
         let output = folder_of(output).canonicalize().unwrap_or_default().join(output.file_name().unwrap_or_default());
-        let usual_output = format!("{}.tar.gz", home.file_name().unwrap_or_default().display());
+        let usual_output = format!("{}.tar.gz", project.folder.file_name().unwrap_or_default().display());
         let outputs = [output.strip_prefix(&project.folder).unwrap_or(&output), usual_output.as_ref()];
         let mut gatherer = Gatherer {
             layout: Self::default(),
@@ -141,7 +128,7 @@ fn find_program(project: &Project, built: &Built, mappings: &[(PathBuf, PathBuf)
 }
 
 fn is_systems(path: &Path) -> bool {
-    SYSTEM_FOLDERS.iter().chain(&SYSTEM_FILES).any(|folder| path.starts_with(folder))
+    SYSTEM_FOLDERS.split(' ').chain(SYSTEM_FILES).any(|folder| path.starts_with(folder))
 }
 
 impl Gatherer<'_> {
@@ -212,13 +199,14 @@ impl Gatherer<'_> {
         let name = file.file_name().unwrap_or_default();
         let lower = name.to_string_lossy().to_lowercase();
         let extension = lower.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let is_named = || memchr::memmem::find(&self.program_bytes, name.as_encoded_bytes()).is_some();
+        let is_before = |end| memchr::memmem::find(&self.program_bytes, &[name.as_encoded_bytes(), end].concat()).is_some();
+        let is_named = || is_before(b"\0") || is_before(b"/");
         let is_document = ["md", "pdf", "script"].contains(&extension);
         lower.starts_with(".git")
             || (lower.starts_with('.') && !is_named())
             || lower.ends_with('~')
-            || SOURCE_NAMES.contains(&&*lower)
-            || (SOURCE_EXTENSIONS.contains(&extension) && !file.is_dir() && !(is_document && is_named()))
+            || SOURCE_NAMES.split(' ').any(|known| known == lower)
+            || (SOURCE_EXTENSIONS.split(' ').any(|known| known == extension) && !file.is_dir() && !(is_document && is_named()))
             || (name == "target" && file.with_file_name("Cargo.toml").exists())
             || self.left_out.iter().any(|path| path == file)
             || processor(file) == Some(Processor::Other)

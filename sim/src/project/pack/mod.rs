@@ -27,7 +27,8 @@ pub fn run(project: &Project, kind: BoardKind, output: Option<&Path>) -> Result<
     let name = project.folder.file_name().map_or("project".into(), |name| name.to_string_lossy());
     let output = output.map_or_else(|| format!("{name}.tar.gz").into(), PathBuf::from);
     archive::check_output(&output)?;
-    let home = Path::new("/opt").join(&*name);
+    // These two would divide a list of library folders.
+    let home = Path::new("/opt").join(name.replace([':', ';'], "_"));
 
     let built = build::for_kit(project, &system)?;
     let mut layout = Layout::gather(project, &built, &home, &output)?;
@@ -38,12 +39,14 @@ pub fn run(project: &Project, kind: BoardKind, output: Option<&Path>) -> Result<
         tell("warning: the project has no .ko file. Build its modules with the kit's kernel source, and pack again.");
     }
     let run = script::run(project, &start, &modules);
-    archive.add(home.join("run"), Content::Script(run));
+    if archive.add(home.join("run"), Content::Script(run)).is_some() {
+        return Err(Failure::runtime(format!("pack needs {}/run for itself. Rename the project's file.", shown(&home))));
+    }
     let size = archive.write(&output)?;
-    explain(&archive, &output, size, &home)
+    explain(&archive, &output, size, &home, kind)
 }
 
-fn explain(archive: &Archive, output: &Path, size: u64, home: &Path) -> Result<()> {
+fn explain(archive: &Archive, output: &Path, size: u64, home: &Path, kind: BoardKind) -> Result<()> {
     let word = |path: &Path| printable(&quote(path));
     let file = word(output.file_name().unwrap_or_default().as_ref());
     let seconds = size.div_ceil(SERIAL_BYTES_PER_SECOND);
@@ -51,6 +54,10 @@ fn explain(archive: &Archive, output: &Path, size: u64, home: &Path) -> Result<(
     let mut folders: Vec<PathBuf> = archive.paths().map(|path| path.iter().take(3).collect()).collect();
     folders.dedup();
     let folders: Vec<_> = folders.iter().map(|folder| shown(folder)).collect();
+    let ssh = match kind {
+        BoardKind::AchroEm => format!("\n  SSH           scp USER@ADDRESS:PATH/{file} .    (from this computer)"),
+        _ => String::new(),
+    };
     let more = if folders.len() > 8 { " and more" } else { "" };
     say(format_args!(
         "Wrote {} ({} KiB), with {}{more}.
@@ -58,7 +65,7 @@ fn explain(archive: &Archive, output: &Path, size: u64, home: &Path) -> Result<(
 Copy it to the kit in one of these ways. Type the commands on the kit, as root.
   USB stick     cp /mnt/udisk/{file} .
   Network       tftp -g -r {file} ADDRESS    (that of your TFTP server)
-  Serial line   rx {file}    (then send it by XMODEM, which takes about {time})
+  Serial line   rx {file}    (then send it by XMODEM, which takes about {time}){ssh}
 
 Then unpack it and start the program:
   gunzip -c {file} | tar -x -C /

@@ -28,7 +28,7 @@ int main(int count, char **arguments) {
     assert(system("./helper && echo shell: ${LD_LIBRARY_PATH:-no library path}") == 0);
     show("by full path", "/project/pic/a.txt");
     show("by relative path", "pic/a.txt");
-    show("new system file", "/usr/share/fonts/a.txt");
+    show("new system file", "/etc/course/a.txt");
     show("old system file", "/etc/kept.txt");
 
     pthread_t thread;
