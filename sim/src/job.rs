@@ -23,7 +23,7 @@ pub struct Job {
     pub workdir: PathBuf,
     /// A shell command to run first.
     pub build: Option<String>,
-    /// Folders or files of the board's, each with the one that stands for it.
+    /// Folders or files of the board's, each with the one that stands for it. A relative one is from `workdir`.
     #[serde(with = "path_bytes")]
     pub paths: Vec<(PathBuf, PathBuf)>,
     /// The folder that stands for the board's `/`. Without it, a temporary one does.

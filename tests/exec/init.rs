@@ -81,7 +81,7 @@ fn an_existing_project_runs_with_what_init_finds() {
     let main = r#"#include "show.h"
         int main(void) {
             // show("/old/gone.txt");
-            show("/home/me/game/text/a.txt"); show("words/b.txt"); show("/c.txt");
+            show("/home/me/game/text/a.txt"); show("words/b.txt"); show("/c.txt"); show("words/b2.txt"); show("./tunes/d.txt");
             return open("/dev/fb0", 2) < 0;
         }"#;
     let show = "#include <stdio.h>\nvoid show(char *path) { putchar(getc(fopen(path, \"r\"))); }";
@@ -93,16 +93,20 @@ fn an_existing_project_runs_with_what_init_finds() {
         ("include/show.h", "#include <fcntl.h>\nvoid show(char *path);"),
         ("text/a.txt", "a"),
         ("data/words/b.txt", "b"),
+        ("data/words/b2.txt", "b"),
         ("top/c.txt", "c"),
+        ("music/d.txt", "d"),
     ]);
     let guessed = folder.guessed();
     assert!(guessed[1].contains(" -Iinclude 'my code/main.c' 'my code/show.c' "), "{guessed:?}");
     let rest = ["workdir = \"data\"", "command = [\"../my code/main\"]", "root = \"top\"", "[paths]"];
-    assert_eq!(guessed[2..], [&rest[..], &["\"/home/me/game\" = \".\""]].concat());
+    assert_eq!(guessed[2..], [&rest[..], &["\"/home/me/game\" = \".\"", "\"./tunes\" = \"music\""]].concat());
     // The same on a computer with no ARM compiler.
     folder.shell("sed -i 's/arm-linux-gcc -g -static/cc/' achro.toml; echo 'expect exit 0' > script");
     let finished = folder.achro(&["exec", "--script", "script"]);
-    assert_eq!((finished.status, &*finished.stdout), (0, "abc"), "{}", finished.stderr);
+    assert_eq!((finished.status, &*finished.stdout), (0, "abcbd"), "{}", finished.stderr);
+    folder.write("script", "expect output \"abcbd\"");
+    assert_eq!(folder.achro(&["test", "script"]).status, 0);
 }
 
 #[test]

@@ -8,7 +8,7 @@ const C_PROGRAM: &str = "int main(void) { return 0; }";
 #[test]
 fn files_go_to_their_kit_paths_and_sources_stay_at_home() {
     let project = "kit = 'gec6818'\ncommand = ['./start']\ntests = 'checks'\nroot = 'board'\n\
-                   [paths]\n'/mnt/udisk' = 'stick'\n'/album/cover.bmp' = 'a.bmp'";
+                   [paths]\n'/mnt/udisk' = 'stick'\n'/album/cover.bmp' = 'a.bmp'\n'./music' = 'stick'";
     let names = [
         "a.bmp",
         "main.c",
@@ -35,6 +35,7 @@ fn files_go_to_their_kit_paths_and_sources_stay_at_home() {
                 "mnt/udisk/a.mp3",
                 "opt/game/files/a.bmp",
                 "opt/game/files/board",
+                "opt/game/files/music",
                 "opt/game/files/start",
                 "opt/game/files/stick",
                 "opt/game/run",

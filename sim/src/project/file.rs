@@ -114,13 +114,16 @@ impl File {
                 list.items().iter().map(|text| written(text, line)).collect()
             })?
             .unwrap_or_default(),
-            workdir: optional(&self.workdir, lines, |text, _| workdir(text))?.unwrap_or_default(),
+            workdir: optional(&self.workdir, lines, |text, _| {
+                inner_path(&text.0).ok_or("\"workdir\" takes a folder in the project, such as \"bin\".".into())
+            })?.unwrap_or_default(),
             root: path(&self.root)?,
             camera: path(&self.camera)?,
             camera_format: optional(&self.camera_format, lines, |text, _| text.one_of("format", CAMERA_FORMATS))?,
             tests: path(&self.tests)?,
             paths: entries(&self.paths, lines, |board, text, line| {
-                Ok((board_folder(board).map_err(|why| why + ".")?, written(text, line)?))
+                let relative = inner_path(board).filter(|path| board.starts_with("./") && path.parent().is_some());
+                Ok((relative.map_or_else(|| board_folder(board).map_err(|why| why + "."), Ok)?, written(text, line)?))
             })?,
             attachments: entries(&self.attach, lines, |port, text, line| {
                 Ok((Attachment::parse(port, &text.0)?, line))
@@ -188,12 +191,10 @@ fn written(text: &Text, line: usize) -> Result<Written, String> {
     }
 }
 
-fn workdir(text: &Text) -> Result<PathBuf, String> {
-    let steps = Path::new(&text.0).components().filter(|step| *step != Component::CurDir);
-    match steps.clone().all(|step| matches!(step, Component::Normal(_))) {
-        true => Ok(steps.collect()),
-        false => Err("\"workdir\" takes a folder in the project, such as \"bin\".".into()),
-    }
+/// None unless the path stays in the folder from which it starts.
+fn inner_path(text: &str) -> Option<PathBuf> {
+    let steps = Path::new(text).components().filter(|step| *step != Component::CurDir);
+    steps.map(|step| matches!(step, Component::Normal(_)).then_some(step)).collect()
 }
 
 fn address(text: &str) -> Result<Ipv4Addr, String> {

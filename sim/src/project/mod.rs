@@ -9,7 +9,7 @@ pub mod init;
 #[cfg(test)]
 mod node_tests;
 pub mod pack;
-mod shell;
+pub(crate) mod shell;
 pub(crate) mod system;
 #[cfg(test)]
 mod tests;
@@ -63,7 +63,7 @@ pub struct Project {
     /// `yuyv` or `jpeg`.
     pub camera_format: Option<&'static str>,
     pub tests: Option<Written>,
-    /// Folders of the board's, each with the one that stands for it.
+    /// Folders of the board's, each with the one that stands for it. A relative one is from `workdir`.
     pub paths: Vec<(PathBuf, Written)>,
     /// Each with its line.
     pub attachments: Vec<(Attachment, usize)>,

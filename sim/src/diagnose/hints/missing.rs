@@ -9,7 +9,8 @@ use achro_devices::BoardKind;
 use achro_support::shown;
 use nix::unistd::Pid;
 
-use super::{MOST_KEPT, Occasion, quoted, shell_word};
+use super::{MOST_KEPT, Occasion, quoted};
+use crate::project::shell;
 use crate::files::index::{Index, Nearby};
 use crate::files::tree::Tree;
 use crate::files::{fallback, program};
@@ -187,7 +188,7 @@ fn list(paths: &[&Path]) -> String {
 
 fn mapping(board: &Path, host: &Path) -> String {
     let (board, host) = (shown(board), shown(host));
-    let option = shell_word(&format!("{board}={host}"));
+    let option = shell::quote(format!("{board}={host}"));
     format!("Add {} = {} under [paths] in achro.toml, or --path {option}", quoted(&board), quoted(&host))
 }
 
@@ -198,7 +199,7 @@ fn remedy(given: &Path, nearby: &Nearby) -> String {
         }
         Nearby::Under { asked, found } if asked == Path::new("/") => {
             let folder = shown(found);
-            let (line, option) = (quoted(&folder), shell_word(&folder));
+            let (line, option) = (quoted(&folder), shell::quote(&folder));
             format!("The project has that in {line}. Add root = {line} to achro.toml, or --root {option}")
         }
         Nearby::Under { asked, found } if given.is_absolute() => {
@@ -206,7 +207,7 @@ fn remedy(given: &Path, nearby: &Nearby) -> String {
         }
         Nearby::Under { asked, found } if asked.iter().all(|step| step == ".") => {
             let folder = shown(found);
-            format!("The project has that in {}. Run it from there: cd {}", quoted(&folder), shell_word(&folder))
+            format!("The project has that in {}. Make that the workdir in achro.toml, or run it from there: cd {}", quoted(&folder), shell::quote(&folder))
         }
         Nearby::Under { asked, found } => {
             let (found, asked) = (quoted(&shown(found)), quoted(&shown(asked)));

@@ -173,7 +173,7 @@ impl Guess {
         let down: PathBuf = subject.path.iter().skip(shared).collect();
         let program = format!("{}{}", if up.is_empty() { "./" } else { &up }, down.display());
         self.key("", "command", &format!("[{}]", quoted(&program)));
-        let mut mappings = paths.mappings(survey, &subject.origin);
+        let mut mappings = paths.mappings(survey, &subject.origin, &folder);
         if let Some(root) = &mappings.root {
             self.key("The code looks for these files in /.", "root", &quoted(&written(root)));
         }

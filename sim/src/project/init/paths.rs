@@ -72,33 +72,28 @@ impl Paths {
         best.filter(|folder| arrivals(folder) > 0).cloned()
     }
 
-    pub fn mappings(&self, survey: &Survey, near: &Path) -> Mappings {
-        let mut groups: BTreeMap<&Path, Vec<&Named>> = BTreeMap::new();
-        for named in
-            self.0.iter().filter(|named| named.path.is_absolute() && !named.path.iter().any(|step| step == ".."))
-        {
-            groups.entry(folder_of(&named.path)).or_default().push(named);
+    pub fn mappings(&self, survey: &Survey, near: &Path, workdir: &Path) -> Mappings {
+        let mut groups: BTreeMap<PathBuf, Vec<&Named>> = BTreeMap::new();
+        for named in self.0.iter().filter(|named| !named.path.iter().any(|step| step == "..")) {
+            groups.entry(Path::new(".").join(folder_of(&named.path)).components().collect()).or_default().push(named);
         }
         let mut mappings = Mappings::default();
-        for (board, group) in groups.into_iter().filter(|(board, _)| !board.to_string_lossy().contains(['%', '*'])) {
+        for (board, group) in groups.iter().filter(|(board, _)| !board.to_string_lossy().contains(['%', '*'])) {
             let count = |folder: &Path| {
                 group.iter().filter(|named| named.matches.iter().any(|file| folder_of(file) == folder)).count()
             };
             let rank =
                 |folder: &&Path| (Reverse(count(folder)), Reverse(same_end(board, folder)), distance(near, folder));
-            let best = group.iter().flat_map(|named| &named.matches).map(|file| folder_of(file)).min_by_key(rank);
-            let has_file = |best: &&Path| {
-                group
-                    .iter()
-                    .flat_map(|named| &named.matches)
-                    .any(|file| folder_of(file) == *best && survey.files.contains(file))
-            };
-            match best.filter(has_file) {
+            let files = group.iter().flat_map(|named| &named.matches).filter(|file| survey.files.contains(*file));
+            let is_absent = || joined(workdir, board).is_some_and(|folder| !survey.folder.join(folder).exists());
+            match files.map(|file| folder_of(file)).min_by_key(rank) {
                 Some(best) if board == Path::new("/") => mappings.root = Some(best.into()),
-                Some(best) if !is_shared(board) => mappings.add(survey, board, best),
+                Some(best) if board.is_absolute() && !is_shared(board) => mappings.add(survey, board, best),
+                // The folder had another name on the kit.
+                Some(best) if is_absent() => _ = mappings.paths.insert(board.clone(), best.into()),
                 _ => {}
             }
-            for named in group {
+            for named in group.iter().filter(|_| board.is_absolute()) {
                 mappings.add_if_needed(survey, named, near);
             }
         }

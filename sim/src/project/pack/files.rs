@@ -56,9 +56,9 @@ impl Layout {
             let path = project.resolve(written, &project.folder, false)?;
             Ok(path.strip_prefix(&project.folder).map_or_else(|_| path.clone(), |rest| built.folder.join(rest)))
         };
-        let mut mappings = Vec::new();
+        let (mut mappings, mut relative) = (Vec::new(), Vec::new());
         for (board, written) in &project.paths {
-            mappings.push((board.clone(), resolve(written)?));
+            if board.is_absolute() { &mut mappings } else { &mut relative }.push((board.clone(), resolve(written)?));
         }
         mappings.extend(project.root.as_ref().map(resolve).transpose()?.map(|root| ("/".into(), root)));
         mappings.push((home.join("files"), built.folder.clone()));
@@ -82,10 +82,16 @@ impl Layout {
             program_bytes: program.as_ref().and_then(|program| fs::read(program).ok()).unwrap_or_default(),
             size: (0, 0),
         };
-        mappings.iter().try_for_each(|(board, host)| gatherer.add_tree(board, host))?;
-
         let first_folder = built.folder.join(&project.workdir);
         gatherer.layout.start.folder = gatherer.place_of(&first_folder).unwrap_or_else(|| home.join("files"));
+        for (board, host) in relative {
+            let board = gatherer.layout.start.folder.join(board);
+            let first_place = gatherer.place_of(&host).unwrap_or_else(|| board.clone());
+            gatherer.places.insert(host.clone(), first_place);
+            gatherer.mapped.push(board.clone());
+            mappings.push((board, host));
+        }
+        mappings.iter().try_for_each(|(board, host)| gatherer.add_tree(board, host))?;
         gatherer.layout.start.program = match &program {
             None => project.command[0].clone().into(),
             Some(file) => {
