@@ -116,7 +116,8 @@ impl File {
             .unwrap_or_default(),
             workdir: optional(&self.workdir, lines, |text, _| {
                 inner_path(&text.0).ok_or("\"workdir\" takes a folder in the project, such as \"bin\".".into())
-            })?.unwrap_or_default(),
+            })?
+            .unwrap_or_default(),
             root: path(&self.root)?,
             camera: path(&self.camera)?,
             camera_format: optional(&self.camera_format, lines, |text, _| text.one_of("format", CAMERA_FORMATS))?,

@@ -10,10 +10,10 @@ use achro_support::shown;
 use nix::unistd::Pid;
 
 use super::{MOST_KEPT, Occasion, quoted};
-use crate::project::shell;
 use crate::files::index::{Index, Nearby};
 use crate::files::tree::Tree;
 use crate::files::{fallback, program};
+use crate::project::shell;
 use crate::trace::thread::Thread;
 
 /// How the loader exits when it cannot load a library.
@@ -207,7 +207,11 @@ fn remedy(given: &Path, nearby: &Nearby) -> String {
         }
         Nearby::Under { asked, found } if asked.iter().all(|step| step == ".") => {
             let folder = shown(found);
-            format!("The project has that in {}. Make that the workdir in achro.toml, or run it from there: cd {}", quoted(&folder), shell::quote(&folder))
+            format!(
+                "The project has that in {}. Make that the workdir in achro.toml, or run it from there: cd {}",
+                quoted(&folder),
+                shell::quote(&folder)
+            )
         }
         Nearby::Under { asked, found } => {
             let (found, asked) = (quoted(&shown(found)), quoted(&shown(asked)));

@@ -101,7 +101,8 @@ pub(super) fn lay_out_run(job: &Job, built: &Path, scratch: &Path) -> Result<Vec
         mounts.push(Mount::new(Layer::Private, path, inside));
     }
     // With a mount at `/course/pic`, the program can make files in `/course` too.
-    let parents = job.paths.iter().filter_map(|(board, _)| board.parent().filter(|_| board.is_absolute())).chain(["/".as_ref()]);
+    let parents =
+        job.paths.iter().filter_map(|(board, _)| board.parent().filter(|_| board.is_absolute())).chain(["/".as_ref()]);
     for folder in parents.filter_map(|parent| rebase(parent, "/", ROOT)) {
         fs::create_dir_all(outside(&folder)).map_err(cannot_write)?;
     }

@@ -20,7 +20,8 @@ const SYSTEM_FOLDERS: &str = "/bin /boot /etc /lib /sbin /system /usr/bin /usr/i
 const SYSTEM_FILES: [&str; 2] = ["/init", "/linuxrc"];
 const KERNEL_FOLDERS: [&str; 3] = ["/dev", "/proc", "/sys"];
 /// Sources, the steps between them and a program, and documents.
-const SOURCE_EXTENSIONS: &str = "a c cc cmake cpp cxx d doc docx h hpp hwp la md mk o orig pdf ppt pptx pro rs s script swp ui";
+const SOURCE_EXTENSIONS: &str =
+    "a c cc cmake cpp cxx d doc docx h hpp hwp la md mk o orig pdf ppt pptx pro rs s script swp ui";
 const SOURCE_NAMES: &str = "achro.toml cargo.lock cargo.toml cmakecache.txt cmakefiles cmakelists.txt gnumakefile kbuild \
     makefile module.symvers modules.order";
 const MOST_BYTES: u64 = 1 << 30;
@@ -205,14 +206,17 @@ impl Gatherer<'_> {
         let name = file.file_name().unwrap_or_default();
         let lower = name.to_string_lossy().to_lowercase();
         let extension = lower.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let is_before = |end| memchr::memmem::find(&self.program_bytes, &[name.as_encoded_bytes(), end].concat()).is_some();
+        let is_before =
+            |end| memchr::memmem::find(&self.program_bytes, &[name.as_encoded_bytes(), end].concat()).is_some();
         let is_named = || is_before(b"\0") || is_before(b"/");
         let is_document = ["md", "pdf", "script"].contains(&extension);
         lower.starts_with(".git")
             || (lower.starts_with('.') && !is_named())
             || lower.ends_with('~')
             || SOURCE_NAMES.split(' ').any(|known| known == lower)
-            || (SOURCE_EXTENSIONS.split(' ').any(|known| known == extension) && !file.is_dir() && !(is_document && is_named()))
+            || (SOURCE_EXTENSIONS.split(' ').any(|known| known == extension)
+                && !file.is_dir()
+                && !(is_document && is_named()))
             || (name == "target" && file.with_file_name("Cargo.toml").exists())
             || self.left_out.iter().any(|path| path == file)
             || processor(file) == Some(Processor::Other)

@@ -40,7 +40,10 @@ pub fn run(project: &Project, kind: BoardKind, output: Option<&Path>) -> Result<
     }
     let run = script::run(project, &start, &modules);
     if archive.add(home.join("run"), Content::Script(run)).is_some() {
-        return Err(Failure::runtime(format!("pack needs {}/run for itself. Rename the project's file.", shown(&home))));
+        return Err(Failure::runtime(format!(
+            "pack needs {}/run for itself. Rename the project's file.",
+            shown(&home)
+        )));
     }
     let size = archive.write(&output)?;
     explain(&archive, &output, size, &home, kind)
