@@ -168,7 +168,9 @@ impl Running {
         {
             let name =
                 Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |signal| signal.to_string());
-            let sender = if number == libc::SIGKILL { self.world.crashes.sender_of_kill() } else { "" };
+            // gdb's own `kill` needs no explanation.
+            let is_explained = number == libc::SIGKILL && self.world.debugger.is_none();
+            let sender = if is_explained { self.world.crashes.sender_of_kill() } else { "" };
             self.world.warn_once(format!("the program was killed by {name}{sender}."));
         }
         if !self.is_scripted {

@@ -2,7 +2,7 @@
 //!
 //! It never waits for the person, so the kit's view stays alive while the program is stopped.
 
-use std::io::{ErrorKind, Read};
+use std::io::{ErrorKind, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
@@ -66,12 +66,12 @@ impl Stub {
     }
 
     /// None once gdb has gone.
-    fn converse(&mut self, mut session: Session, mut connection: &TcpStream) -> Option<Session> {
+    fn converse(&mut self, mut session: Session, connection: &TcpStream) -> Option<Session> {
         let (inferior, start) = (&mut self.inferior, Instant::now());
-        let mut read = |waits: bool| {
+        let read = |waits: bool| {
             let mut byte = [0];
             connection.set_nonblocking(!waits).ok()?;
-            let count = connection.read(&mut byte);
+            let count = Read::read(&mut &*connection, &mut byte);
             connection.set_nonblocking(false).ok()?;
             match count {
                 Ok(1) => Some(Some(byte[0])),
@@ -100,6 +100,8 @@ impl Stub {
                 Session::Disconnected(ended) => {
                     if matches!(ended.get_reason(), DisconnectReason::Kill) {
                         let _ = kill(inferior.process, signal::SIGKILL);
+                        // gdb waits for this, and gdbstub does not send it.
+                        let _ = Write::write_all(&mut &*connection, b"$OK#9a");
                     }
                     return None;
                 }

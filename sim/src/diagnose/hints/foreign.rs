@@ -58,9 +58,8 @@ impl Foreign {
     pub fn note_file(&mut self, tree: &Tree, thread: &Thread, path: &Path) -> Option<String> {
         let text = path.to_string_lossy();
         let is_in = |prefixes: &str| prefixes.split(' ').any(|prefix| text.starts_with(prefix));
-        if !self.is_new(path) || is_in(USUAL_FILES) || is_hidden_or_library(path) {
-            return None;
-        } else if is_in(SYSTEM_FILES) && !thread.is_emulated {
+        let is_usual = is_in(USUAL_FILES) || (is_in(SYSTEM_FILES) && !thread.is_emulated);
+        if is_usual || !self.is_new(path) || is_hidden_or_library(path) {
             return None;
         }
         let file = tree.mounts.metadata(path, true).ok().filter(fs::Metadata::is_file)?;
