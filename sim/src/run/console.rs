@@ -108,8 +108,12 @@ impl Console {
     }
 
     /// Passes on what the program has printed; false if there was nothing. A terminal hands bytes over in a worker of
-    /// the kernel, and a read that finds none waits for that first.
+    /// the kernel, and a poll that finds none waits for that first.
     pub fn pass_on(&mut self) -> bool {
+        let sources = self.outputs.iter().map(|output| PollFd::new(output.source.as_fd(), PollFlags::POLLIN));
+        if poll(&mut sources.collect::<Vec<_>>(), PollTimeout::ZERO) == Ok(0) {
+            return false;
+        }
         let reads = |output: &mut Output| (0..MOST_READS).take_while(|_| output.pass_on()).count();
         let has_output = self.outputs.iter_mut().map(reads).sum::<usize>() > 0;
         if let Some(quit) = self.quit.take_if(|_| !self.outputs[0].is_heard) {

@@ -125,6 +125,9 @@ impl EventLoop {
         self.take_news();
         self.has_changed = false;
         loop {
+            if let Some((instant, then)) = self.real_start {
+                self.advance(then + instant.elapsed(), false);
+            }
             let lives = self.tracer.tasks.len();
             should_look |= self.tracer.handle_backlog();
             self.has_changed |= self.tracer.tasks.len() < lives;
@@ -142,7 +145,7 @@ impl EventLoop {
                 _ if until == Until::Gone && self.tracer.tasks.is_empty() && self.tracer.helpers.is_empty() => {
                     Step::Return
                 }
-                Some((instant, then)) => self.step_in_real_time(then + instant.elapsed(), end, until, should_look),
+                Some(_) => self.step_in_real_time(end, until, should_look),
                 None if should_look => self.step_in_virtual_time(end, until),
                 None => Step::Wait,
             };
@@ -154,8 +157,8 @@ impl EventLoop {
         }
     }
 
-    fn step_in_real_time(&mut self, now: Duration, end: Duration, until: Until, should_look: bool) -> Step {
-        self.advance(now, false);
+    fn step_in_real_time(&mut self, end: Duration, until: Until, should_look: bool) -> Step {
+        let now = self.world.kit.now();
         while let Some((_, due)) = self.next_due().filter(|&(time, _)| time <= now) {
             self.fire(due);
             self.take_news();

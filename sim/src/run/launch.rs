@@ -31,6 +31,8 @@ pub fn describe(job: &Job, mounts: &Mounts, program: &Path, streams: Option<[Own
     let mut variables = BTreeMap::from([("LSAN_OPTIONS".into(), "detect_leaks=0".into())]);
     // Without TZ, each `localtime` looks at this file again, and a call with a path is slow here.
     variables.insert("TZ".into(), ":/etc/localtime".into());
+    // With the older allocator of its GLib, qemu can hang in a child that is forked while a thread ends.
+    variables.insert("G_SLICE".into(), "always-malloc".into());
     variables.extend(environment(mounts));
     variables.extend(job.environment.iter().cloned());
     variables.extend(job.clock.map(|_| ("TZ".into(), "UTC".into())));

@@ -9,8 +9,8 @@ use crate::trace::wait::Deadline;
 
 /// Two reads never give the same time, although no time passes between them: programs divide by the difference.
 const READ_TIME: Duration = Duration::from_micros(1);
-/// No kit wakes a thread sooner. A shorter wait would also make a loop of them slower than real time.
-pub const SHORTEST_WAIT: Duration = Duration::from_micros(100);
+/// About what a kit takes to wake a thread: one course program counts 7000 turns of `usleep(10)` as a second.
+pub const SHORTEST_WAIT: Duration = Duration::from_micros(150);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Clock {
