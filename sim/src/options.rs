@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Form;
+use crossbeam_channel::Sender;
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -18,6 +19,8 @@ pub struct Options {
     pub trace: Option<PathBuf>,
     /// The private folder in which `achro test` awaits the verdicts of the script's checks.
     pub results: Option<PathBuf>,
+    /// Gets the hints at the end of the run, for the reports of `achro test`.
+    pub hints: Option<Sender<String>>,
     /// What the page says is running.
     pub command: String,
     /// The command that replays a script which the page has saved.

@@ -16,8 +16,7 @@ use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
 use nix::unistd::Pid;
 
 use super::shortage;
-pub use super::shortage::no_space;
-use crate::job::Job;
+use crate::job::{Job, TestStep};
 use crate::outcome::Outcome;
 
 /// How many bytes of its output are kept from the start, and from the end.
@@ -38,10 +37,17 @@ pub struct Finished {
 
 /// Does the job with `temporary` as its TMPDIR. None if `must_stop` has ended it.
 pub fn perform(job: &Job, temporary: &Path, must_stop: impl Fn() -> bool) -> Option<Finished> {
-    let mut watcher = Watcher { temporary, output: Vec::new(), has_gap: false, shortage: None, was_stopped: false };
-    let outcome = watcher.perform(job, must_stop).unwrap_or_else(|error| {
+    let mut watcher =
+        Watcher { temporary, output: Vec::new(), has_gap: false, shortage: None, is_late: false, was_stopped: false };
+    let mut outcome = watcher.perform(job, must_stop).unwrap_or_else(|error| {
         Failure::runtime(format!("achro cannot start a run: {error}. Try fewer --jobs.")).blaming(Blame::Machine).into()
     });
+    // In virtual time even a program that hangs gets to the script's end, so it is achro that was too slow.
+    let is_virtual = !job.real_time && matches!(job.test, Some(TestStep::Check { .. }));
+    if let Some(problem) = outcome.problem.as_mut().filter(|_| is_virtual && watcher.is_late) {
+        problem.message += " Mark again with a longer --timeout, or with --real-time.";
+        problem.blame = if problem.blame == Blame::Program { Blame::Unknown } else { problem.blame };
+    }
     if watcher.has_gap {
         watcher.output.splice(KEPT..KEPT, crate::results::GAP.bytes());
     }
@@ -53,6 +59,8 @@ struct Watcher<'a> {
     output: Vec<u8>,
     has_gap: bool,
     shortage: Option<Failure>,
+    /// Whether it has used up its time.
+    is_late: bool,
     was_stopped: bool,
 }
 
@@ -111,7 +119,8 @@ impl Watcher<'_> {
                 std::thread::sleep(Duration::from_millis(1));
             }
         }
-        if start.elapsed() > time_limit {
+        self.is_late = start.elapsed() > time_limit;
+        if self.is_late {
             self.shortage = self.shortage.take().or_else(|| shortage::of_cpu(id, start.elapsed()));
         }
         child.kill()?;

@@ -10,9 +10,10 @@ use achro_support::failure::{Blame, Failure, Result};
 use achro_support::shown;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::child::{self, Finished, no_space};
+use super::child::{self, Finished};
 use super::intake::{Clues, find_project, readable};
 use super::request::Request;
+use super::shortage::no_space;
 use super::suite::{ScriptFile, Submission, Suite};
 use crate::files::scratch::Scratch;
 use crate::job::{Job, TestStep};

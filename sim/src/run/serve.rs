@@ -6,6 +6,7 @@ use std::os::fd::AsFd;
 
 use achro_devices::mock::MockKit;
 use achro_support::failure::{Failure, Result};
+use crossbeam_channel::Sender;
 
 use super::{build, requirements, run};
 use crate::job::{Job, KitChoice, TestStep};
@@ -15,7 +16,9 @@ use crate::outcome::Outcome;
 pub fn serve(new_kit: impl Fn(&KitChoice) -> Result<MockKit>) -> Result<()> {
     let (mut socket, job) =
         receive().map_err(|error| Failure::usage(format!("There is no job: {error}. Only `achro test` uses this.")))?;
-    let outcome = Outcome::from(perform(&job, new_kit));
+    let (hints, given) = crossbeam_channel::unbounded();
+    let result = perform(&job, new_kit, hints);
+    let outcome = Outcome { hints: given.try_iter().collect(), ..result.into() };
     let sent = serde_json::to_vec(&outcome).map_err(Into::into).and_then(|bytes| socket.write_all(&bytes));
     sent.map_err(Failure::output)
 }
@@ -29,7 +32,7 @@ fn receive() -> io::Result<(File, Job)> {
     Ok((socket, serde_json::from_slice(&bytes)?))
 }
 
-fn perform(job: &Job, new_kit: impl Fn(&KitChoice) -> Result<MockKit>) -> Result<()> {
+fn perform(job: &Job, new_kit: impl Fn(&KitChoice) -> Result<MockKit>, hints: Sender<String>) -> Result<()> {
     match job.test.clone() {
         Some(TestStep::Build { copy, is_submission }) => {
             requirements::check(job)?;
@@ -39,6 +42,7 @@ fn perform(job: &Job, new_kit: impl Fn(&KitChoice) -> Result<MockKit>) -> Result
             let options = Options {
                 script: Some(script),
                 results: Some(results),
+                hints: Some(hints),
                 trace,
                 language: job.language.clone(),
                 ..Options::default()

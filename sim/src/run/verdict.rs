@@ -47,3 +47,8 @@ pub fn advise(world: &World, end: &End, has_script_failed: bool, is_scripted: bo
     };
     world.advice.give(&world.tree, &world.kit, occasion).iter().for_each(tell);
 }
+
+/// Under `achro test` a script does not fail as a whole, so the reports decide whether to show these.
+pub fn hints_for_failed_checks(world: &World) -> Vec<String> {
+    world.advice.give(&world.tree, &world.kit, Occasion::Failed)
+}

@@ -137,3 +137,18 @@ fn a_full_disk_costs_no_points() {
     assert_eq!(marks[0], "small,1,1,1,");
     assert!(marks[1..].iter().all(|row| row.contains(",,1,,") && row.contains("TMPDIR")), "{marks:?} {finished:?}");
 }
+
+#[test]
+fn a_script_that_virtual_time_cannot_finish_in_time_costs_no_points() {
+    let course = Course::new("expect never exit for 86400000");
+    course.write("achro.toml", "kit = 'achro-em'\ncommand = ['sh', '-c', 'while :; do :; done']\ntests = 'checks'");
+    assert_has(&course.test(&["--timeout", "1"]).stdout, &["longer --timeout", "Points: ? of 1."]);
+}
+
+#[test]
+fn a_zero_names_the_device_path_that_the_program_got_wrong() {
+    let course = Course::new("expect led 01");
+    course.submit("right", LIGHT).submit("wrong", "cat /dev/fpga_leds; read go");
+    let finished = course.test(&["--no-sandbox", "--each", "right", "wrong"]);
+    assert_has(finished.stdout.lines().last().unwrap(), &["0/1  F  wrong: ", "Hint: ", "/dev/fpga_leds"]);
+}

@@ -137,7 +137,7 @@ fn system_mounts(job: &Job, scratch: &Path) -> io::Result<Vec<Mount>> {
     // In a container, the user's own files are often in /usr/src.
     let own = [home_folder(), Some(std::env::temp_dir()), Some(job.project.clone())].into_iter().flatten();
     let mut hidden: Vec<_> =
-        own.chain(job.hidden.iter().cloned()).filter_map(|path| path.canonicalize().ok()).collect();
+        own.filter_map(|path| path.canonicalize().ok()).chain(job.hidden.iter().cloned()).collect();
     hidden.retain(|path| system.iter().any(|folder| path.starts_with(folder) && path != folder));
     hidden.sort();
     hidden.dedup_by(|later, earlier| later.starts_with(earlier));
