@@ -115,6 +115,15 @@ pub trait Process {
     /// What its wall clock showed when it first looked, in seconds since 1970.
     fn first_date(&mut self) -> Option<i64>;
 
+    /// `insmod` with these parameters, or without any `rmmod`. The error has no final full stop.
+    fn change_module(&mut self, name: &str, parameters: Option<&[String]>) -> Result<(), String>;
+
+    /// If it has kernel modules: stops it, and unloads them, as at the end of a run.
+    fn unload_modules(&mut self);
+
+    /// The lines that its kernel modules have printed after so many bytes, and how many bytes there are in all.
+    fn kernel_log(&mut self, from: usize) -> (Vec<u8>, usize);
+
     /// Sets its wall clock, in seconds since 1970.
     fn set_clock(&mut self, seconds: i64);
 

@@ -23,6 +23,14 @@ pub struct Job {
     pub workdir: PathBuf,
     /// A shell command to run first.
     pub build: Option<String>,
+    /// The folders and `.c` files of kernel modules, from the project's folder.
+    #[serde(with = "path_bytes")]
+    pub modules: Vec<PathBuf>,
+    /// Under `achro test`: a new folder in which the build leaves the modules for the runs.
+    #[serde(with = "path_bytes")]
+    pub built_modules: Option<PathBuf>,
+    /// The path, major and minor of each node that `mknod` would make for them.
+    pub nodes: Vec<(String, u32, u32)>,
     /// Folders or files of the board's, each with the one that stands for it. A relative one is from `workdir`.
     #[serde(with = "path_bytes")]
     pub paths: Vec<(PathBuf, PathBuf)>,
@@ -63,6 +71,7 @@ pub struct KitChoice {
     pub attachments: Vec<(String, String)>,
     #[serde(with = "path_bytes")]
     pub camera: Option<PathBuf>,
+    pub has_modules: bool,
     pub lenient: bool,
     #[serde(with = "path_bytes")]
     pub project_file: Option<PathBuf>,

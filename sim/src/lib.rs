@@ -37,6 +37,8 @@ mod live;
 #[cfg(has_exec)]
 #[doc(hidden)]
 pub mod marking;
+#[cfg(has_exec)]
+mod modules;
 mod options;
 #[cfg(has_exec)]
 mod outcome;

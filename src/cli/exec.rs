@@ -39,7 +39,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 /// Reads the project file, and gives a new kit with the job for it.
 fn load(args: &Args, options: &Options) -> Result<(MockKit, Job)> {
     let project = args.run.project(!args.command.is_empty())?;
-    if args.command.is_empty() && project.command.is_empty() {
+    if args.command.is_empty() && project.command.is_empty() && !args.run.has_modules(&project) {
         return Err(Failure::usage(match project.file.as_os_str().is_empty() {
             true => "exec needs a program, or an achro.toml here. Name one: achro exec --mock gec6818 -- ./main".into(),
             false => format!("{} names no program. Add one, such as command = [\"./main\"].", shown(&project.file)),

@@ -39,6 +39,10 @@ pub struct RunOptions {
     #[arg(long, value_name = "PATH")]
     camera: Option<PathBuf>,
 
+    /// Build and load this kernel module: a folder with a kbuild Makefile, or a .c file
+    #[arg(long, value_name = "PATH")]
+    module: Vec<PathBuf>,
+
     /// Start the program's wall clock here, in UTC, such as "2026-03-02 09:59:58"
     #[arg(long, value_name = "TIME", value_parser = achro_support::parse_time)]
     clock: Option<i64>,
@@ -67,6 +71,11 @@ impl RunOptions {
         }
     }
 
+    /// A project with modules needs no program: it gets a shell.
+    pub fn has_modules(&self, project: &Project) -> bool {
+        !(self.module.is_empty() && project.modules.is_empty())
+    }
+
     pub fn kit_choice(&self, options: &Options, project: &Project, is_confined: bool) -> KitChoice {
         KitChoice {
             name: options.mock.and_then(value_name),
@@ -74,6 +83,7 @@ impl RunOptions {
             screen: options.screen,
             attachments: self.attach.clone(),
             camera: self.camera.clone(),
+            has_modules: self.has_modules(project),
             lenient: self.lenient,
             project_file: Some(project.file.clone()).filter(|file| !file.as_os_str().is_empty()),
             is_confined,
@@ -95,6 +105,7 @@ impl RunOptions {
         let folder = if choice.project_file.is_some() { &project.folder } else { &here };
         let mut command = command.to_vec();
         match command.first_mut() {
+            None if project.command.is_empty() => command.push("sh".into()),
             None => command.extend(project.command.iter().map(OsString::from)),
             // It starts in the project's folder, and was named from this one.
             Some(program)
@@ -106,7 +117,22 @@ impl RunOptions {
         }
         let own = project.environment.iter().map(|(name, value)| (name.as_str(), value.clone()));
         let environment: BTreeMap<_, _> = achro_sim::drivers::environment(kit).into_iter().chain(own).collect();
+        let from_project = |path: &PathBuf| {
+            let full = here.join(path).canonicalize().ok().filter(|_| !is_class);
+            full.map_or(path.clone(), |full| full.strip_prefix(folder).unwrap_or(&full).into())
+        };
+        let modules = match self.module.is_empty() {
+            true => project.modules.iter().map(|written| project::expand_home(&written.path)).collect(),
+            false => self.module.iter().map(from_project).collect(),
+        };
+        if let Some(node) = project.numbered_nodes.first().filter(|_| !choice.has_modules) {
+            return Err(
+                project.failure(node.line, "a device with a \"major\" needs a module. Add modules = [\"FOLDER\"].")
+            );
+        }
         Ok(Job {
+            modules,
+            nodes: project.numbered_nodes.iter().map(|node| (node.path.clone(), node.major, node.minor)).collect(),
             kit: choice,
             command,
             project: folder.clone(),
@@ -160,7 +186,8 @@ pub fn new_kit(choice: &KitChoice, project: &Project, options: &Options) -> Resu
 
 fn equipment(choice: &KitChoice, project: &Project) -> Result<Equipment> {
     let resolve = |written: &Written| project.resolve(written, &project.folder, choice.is_confined);
-    let mut equipment = Equipment { camera: choice.camera.clone(), ..Equipment::default() };
+    let mut equipment =
+        Equipment { camera: choice.camera.clone(), has_modules: choice.has_modules, ..Equipment::default() };
     if let (None, Some(camera)) = (&choice.camera, &project.camera) {
         equipment.camera = Some(resolve(camera)?);
         equipment.camera_boundary = choice.is_confined.then(|| project.folder.clone());

@@ -70,7 +70,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         ));
     }
     let project = args.run.project(!args.command.is_empty())?;
-    if args.command.is_empty() && project.command.is_empty() {
+    if args.command.is_empty() && project.command.is_empty() && !args.run.has_modules(&project) {
         return Err(Failure::usage(
             "test needs a program. Add command = [\"./main\"] to achro.toml, or end the line with -- ./main",
         ));

@@ -19,3 +19,14 @@ fn a_native_program_uses_every_device() {
 fn an_arm_program_uses_every_device() {
     every_device_works(&["arm-linux-gnueabihf-gcc", "-static"]);
 }
+
+/// These are what the vendors' drivers give when they are loaded as modules.
+#[test]
+fn the_drivers_take_odd_writes_as_the_vendors_do() {
+    let commands = r"printf 5678 > /dev/fpga_fnd; printf 0 > /dev/fpga_buzzer; printf 123 > /dev/fpga_text_lcd";
+    for (kit, readings) in [("achro-imx6q", "7778\n00\n123▒ "), ("achro-em", "5678\n01\n123  ")] {
+        let script = "expect exit 0\nprint fnd\nprint buzzer\nprint lcd";
+        let finished = Bench::new(&["cc"]).run(kit, &["sh", "-c", commands], script);
+        assert!(finished.stdout.starts_with(readings), "{finished:?}");
+    }
+}

@@ -16,6 +16,7 @@ mod kit_files;
 mod library;
 mod limits;
 mod marking;
+mod modules;
 mod pack;
 mod peripherals;
 mod programs;

@@ -13,8 +13,9 @@ int main(void) {
     int led = open("/dev/fpga_led", O_RDWR);
     unsigned char lit = 0x0f;
     CHECK(write(led, &lit, 1) == 1 && bus[0x16] == 0x0f);
+    bus[0x16] = 0x85;
+    CHECK(read(led, &lit, 1) == 1 && lit == 0x05);
     bus[0x16] = 0x80;
-    CHECK(read(led, &lit, 1) == 1 && lit == 0x80);
 
     /* It reads many events, and looks only at the first. */
     for (int code = 0; code != KEY_BACK; usleep(20000)) {

@@ -23,6 +23,15 @@ impl MockKit {
         self.change(|kernel| kernel.with_driver(change))
     }
 
+    /// As [`driver`](Self::driver), with the kernel around it, as in a program's call.
+    pub fn call_driver<D: Driver, T>(&self, call: impl FnOnce(&mut D, &mut super::driver::Context) -> T) -> Option<T> {
+        let mut kernel = self.kernel();
+        let slot = kernel.slots.iter().position(|slot| (&*slot.driver as &dyn Any).is::<D>())?;
+        let result = kernel.call(slot, |driver, context| Some(call((driver as &mut dyn Any).downcast_mut()?, context)));
+        kernel.slots[slot].nodes = kernel.slots[slot].driver.nodes();
+        result
+    }
+
     /// Looks at the device with this name, if it is of this type.
     pub fn inspect<D: Driver, T>(&self, name: &str, look: impl FnOnce(&D) -> T) -> Option<T> {
         let mut kernel = self.kernel();

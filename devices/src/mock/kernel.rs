@@ -207,6 +207,11 @@ impl Kernel {
         refused: Option<Access>,
         call: impl FnOnce(&mut dyn Driver, &mut File, &mut Context) -> io::Result<T>,
     ) -> io::Result<T> {
+        // A program can reach the same registers through mapped memory.
+        let has_registers = self.open_file(fd)?.node.register_count.is_some();
+        if has_registers {
+            self.tick();
+        }
         let now = self.now();
         let open = self.files.get_mut(&fd).ok_or(errno(libc::EBADF))?;
         let number = open.slot;
@@ -225,6 +230,9 @@ impl Kernel {
         // Reads come by the thousand, and change no reading.
         if refused != Some(Access::Write) {
             self.slots[number].record(now.time);
+            if has_registers {
+                self.tick();
+            }
         }
         result
     }
@@ -290,6 +298,7 @@ impl Kernel {
         self.tick();
         self.last_input = self.time.now();
         self.call(slot, |driver, context| driver.input(input, context));
+        (0..self.slots.len()).for_each(|slot| self.call(slot, |driver, context| driver.notice_input(context)));
         Ok(())
     }
 

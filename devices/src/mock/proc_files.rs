@@ -13,6 +13,7 @@ impl Kernel {
         }
         let loaded = self.slots.iter().filter(|slot| !slot.condition.is_unloaded);
         let modules = loaded.flat_map(|slot| &slot.nodes).filter_map(|node| Some((node.module?, node.numbers?.0)));
+        let added: String = self.slots.iter().map(|slot| slot.driver.proc_lines(path)).collect();
         let mut text = String::new();
         match path {
             "/proc/sys/kernel/osrelease" => text += self.release,
@@ -25,9 +26,11 @@ impl Kernel {
                 for (name, major) in modules {
                     let _ = writeln!(text, "{major} {name}");
                 }
+                text += &added;
                 text += "\nBlock devices:\n179 mmc\n";
             }
             "/proc/modules" => {
+                text += &added;
                 let has_modules = self.slots.iter().flat_map(|slot| &slot.nodes).any(|node| node.module.is_some());
                 let interface = (has_modules && self.modules.has_interface).then_some("fpga_interface");
                 for name in modules.map(|(name, _)| name).chain(interface) {

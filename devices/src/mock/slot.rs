@@ -215,6 +215,12 @@ impl OtherDevices for Others<'_> {
         slot.driver.readings().into_iter().find(|reading| reading.name == name)
     }
 
+    fn peek(&self, name: &str) -> Option<Reading> {
+        let mut others = self.0.iter().flat_map(|slots| slots.iter());
+        let slot = others.find(|slot| slot.histories.contains_key(name) && !slot.condition.is_failing)?;
+        slot.driver.readings().into_iter().find(|reading| reading.name == name)
+    }
+
     fn set_reading(&mut self, name: &str, bytes: &[u8], time: Duration) {
         if let Some(slot) = self.owner(name) {
             slot.driver.set_reading(bytes);

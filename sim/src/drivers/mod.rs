@@ -24,6 +24,8 @@ pub struct Equipment {
     pub camera: Option<PathBuf>,
     /// The folder that the links in the camera's folder must not leave.
     pub camera_boundary: Option<PathBuf>,
+    /// Whether the project has kernel modules of its own.
+    pub has_modules: bool,
 }
 
 /// The kit with the equipment.
@@ -35,6 +37,8 @@ pub(crate) fn plug_in(mut kit: MockKit, equipment: &Equipment, has_jpeg_camera: 
     if has_jpeg_camera {
         kit = kit.with_jpeg_camera();
     }
+    #[cfg(has_exec)]
+    let kit = crate::modules::board::plug_in(kit);
     serial::attach(kit, &equipment.attachments)
 }
 

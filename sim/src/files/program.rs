@@ -122,6 +122,11 @@ pub fn on_search_path(name: &OsStr) -> Option<PathBuf> {
         .find(|path| is_executable(path))
 }
 
+/// None if it is no ELF file.
+pub fn is_for_arm(path: &Path) -> Option<bool> {
+    Elf::parse(&head(path)).map(|elf| elf.machine == libc::EM_ARM)
+}
+
 pub fn is_elf(path: &Path) -> bool {
     Elf::parse(&head(path)).is_some()
 }

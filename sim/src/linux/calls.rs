@@ -15,12 +15,22 @@ use crate::trace::table::{Handler, Row, Table, row};
 const NEGATIVE: u32 = 1 << 31;
 
 /// If a call has several rows, each is asked in turn until one does not pass.
-pub fn table() -> Table<World> {
+pub fn table(has_modules: bool) -> Table<World> {
     Table::new(
-        [of_qemu(), on_devices(), on_system(), on_files(), on_sockets(), on_time(), on_processes(), on_ipc()]
-            .into_iter()
-            .flatten()
-            .collect(),
+        [
+            of_qemu(),
+            if has_modules { for_modules() } else { Vec::new() },
+            on_devices(),
+            on_system(),
+            on_files(),
+            on_sockets(),
+            on_time(),
+            on_processes(),
+            on_ipc(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
     )
 }
 
@@ -37,6 +47,18 @@ fn of_qemu() -> Vec<Row<World>> {
         row(SYS_kill, arm::report_crash),
     ];
     rows.map(|row| row.only(Emulated)).into()
+}
+
+fn for_modules() -> Vec<Row<World>> {
+    use devices::modules::{make_node, poll, remove_node};
+    let mut rows = vec![row(SYS_mknodat, make_node), row(SYS_unlinkat, remove_node)];
+    rows.extend(each([SYS_ppoll, SYS_pselect6, SYS_epoll_pwait, SYS_epoll_pwait2], poll));
+    #[cfg(target_arch = "x86_64")]
+    rows.extend(
+        each([SYS_poll, SYS_select, SYS_epoll_wait], poll)
+            .chain([row(SYS_mknod, make_node), row(SYS_unlink, remove_node)]),
+    );
+    rows
 }
 
 fn on_devices() -> Vec<Row<World>> {

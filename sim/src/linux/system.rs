@@ -11,7 +11,8 @@ use nix::errno::Errno;
 use super::world::World;
 use crate::trace::thread::{Reply, Thread};
 
-const NO_MODULES: &str = "The mock kit's drivers are loaded already, and achro.toml can describe a course's own.";
+const NO_MODULES: &str = "The stock drivers are loaded already. For your own, add its source to `modules` in \
+    achro.toml; a plain `insmod` then loads it.";
 
 /// What a program may not do, the remedy, and the calls for it.
 const REFUSED: [(&str, &str, &[c_long]); 6] = [

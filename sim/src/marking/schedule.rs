@@ -131,7 +131,9 @@ impl Scheduler<'_> {
                 self.job_in(&self.request.job.project, submission).map_err(|failure| failure.blaming(Blame::Script))?
             }
         };
-        if job.build.is_none() {
+        let built_modules = Some(scratch.path().join("modules"));
+        let job = Job { built_modules: built_modules.clone(), ..job };
+        if job.build.is_none() && job.modules.is_empty() {
             return Ok(Some((job, scratch)));
         }
         let copy = (is_submission || job.sandbox).then(|| scratch.path().join("built"));
@@ -145,7 +147,7 @@ impl Scheduler<'_> {
             return Err(shortage.unwrap_or(Failure::runtime(message).blaming(blame)));
         }
         let job = self.job_in(copy.as_ref().unwrap_or(&job.project), submission)?;
-        Ok(Some((Job { build: None, ..job }, scratch)))
+        Ok(Some((Job { build: None, built_modules, ..job }, scratch)))
     }
 
     fn job_in(&self, folder: &Path, submission: &Submission) -> Result<Job> {

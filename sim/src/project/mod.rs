@@ -91,7 +91,9 @@ impl Project {
     pub fn equip(&self, kit: MockKit, equipment: &Equipment) -> Result<MockKit> {
         let located = |problem: Problem| self.failure(problem.line, &problem.message);
         let kit = drivers::plug_in(kit, equipment, self.camera_format == Some("jpeg")).map_err(Failure::usage)?;
-        let course = file::parse(drivers::course_nodes(&kit)).map_err(located)?;
+        // A course's node must not answer in place of a module that fails to make it, unless a `like` may need it.
+        let has_course = !equipment.has_modules || !self.devices.is_empty();
+        let course = file::parse(if has_course { drivers::course_nodes(&kit) } else { "" }).map_err(located)?;
         course.devices.iter().chain(&self.devices).try_fold(kit, described::add).map_err(located)
     }
 

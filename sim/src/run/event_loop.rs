@@ -276,6 +276,7 @@ impl EventLoop {
                 return;
             }
             self.kit_change = self.world.kit.tick();
+            super::module_calls::serve(&mut self.tracer, &self.world);
             let owners = lock(&self.world.files).show_readiness();
             for owner in owners {
                 self.tracer.expect_signal();

@@ -106,6 +106,9 @@ fn awaited(task: &Task, world: &World) -> Option<String> {
         State::Held(_, wait) | State::Parked(_, wait, _) if let Purpose::Device(number) = wait.purpose => {
             return Some(lock(&world.files).with_number(number)?.raw.node().path.clone());
         }
+        State::Held(_, wait) | State::Parked(_, wait, _) if matches!(wait.purpose, Purpose::Module) => {
+            return Some("a wake-up in a kernel module".into());
+        }
         _ => {}
     }
     let blocked = Blocked::of(id)?;

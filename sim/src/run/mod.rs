@@ -13,6 +13,8 @@ mod event_loop;
 mod idle;
 mod launch;
 mod limits;
+mod module_calls;
+mod modules;
 mod optional;
 mod pacing;
 mod processes;
@@ -60,12 +62,16 @@ pub fn run(kit: MockKit, options: &Options, job: &Job) -> Result<()> {
     };
     let real_time = job.real_time || options.script.is_none() || job.gdb.is_some();
     let job = &Job { hidden: job.hidden.iter().cloned().chain(script).collect(), real_time, ..job.clone() };
-    let built = build::prepare(job)?;
+    let mut built = build::prepare(job, kit.kind())?;
     let job = &Job { command: built.command.clone(), ..job.clone() };
     let tree = Tree::new(&kit, job, &built.folder)?;
+    let modules = built.modules.take();
     drop(built);
     let program = program::find(&job.command[0], &tree)?;
-    run_in(&Arc::new(World::new(&kit, job, tree, &program, calls::table())?), options, job, &program)
+    let modules = modules.map(|built| modules::start(&kit, job, &tree, built)).transpose()?;
+    let mut world = World::new(&kit, job, tree, &program, calls::table(modules.is_some()))?;
+    world.modules = modules;
+    run_in(&Arc::new(world), options, job, &program)
 }
 
 fn run_in(world: &Arc<World>, options: &Options, job: &Job, program: &Path) -> Result<()> {
@@ -92,6 +98,10 @@ fn run_in(world: &Arc<World>, options: &Options, job: &Job, program: &Path) -> R
         job.environment.insert(0, ("TZ".into(), "UTC".into()));
     }
     let _core = (!job.real_time).then(OneCore::claim);
+    if let Some(link) = &world.modules {
+        job.environment.push(modules::search_path(&job, &world.tree));
+        modules::load_all(link, &kit)?;
+    }
     let end = Arc::new(OnceLock::new());
     let running = Running::start(world.clone(), &job, program, console, is_scripted, end.clone())?;
     let driven = front_end.drive(kit, Box::new(running));

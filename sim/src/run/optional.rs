@@ -14,7 +14,7 @@ const fn program(name: &'static str, package: &'static str, purpose: &'static st
 }
 
 const PROGRAMS: [OptionalProgram; 11] = [
-    program("gcc", "gcc", "building C programs"),
+    program("gcc", "gcc", "building C programs and kernel modules"),
     program("make", "make", "building projects"),
     program("qemu-arm", "qemu-user", "running ARM programs"),
     program("arm-linux-gnueabi-gcc", "gcc-arm-linux-gnueabi", "`achro pack`, and building for any kit"),

@@ -36,7 +36,8 @@ fn perform(job: &Job, new_kit: impl Fn(&KitChoice) -> Result<MockKit>, hints: Se
     match job.test.clone() {
         Some(TestStep::Build { copy, is_submission }) => {
             requirements::check(job)?;
-            build::build(job, copy.as_deref(), is_submission).map(drop)
+            let command = build::build(job, copy.as_deref(), is_submission)?;
+            build::store_modules(job, || Ok(new_kit(&job.kit)?.kind()), copy.as_deref(), &command)
         }
         Some(TestStep::Check { script, results, trace }) => {
             let options = Options {

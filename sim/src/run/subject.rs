@@ -18,6 +18,7 @@ use nix::sys::signal::Signal;
 use super::console::Console;
 use super::event_loop::{EventLoop, Until};
 use super::limits::Meter;
+use super::modules;
 use super::pacing::InputPacing;
 use super::tracer::{Refusal, Tracer};
 use super::verdict::{self, End};
@@ -25,7 +26,9 @@ use super::{idle, launch, requirements};
 use crate::action::Action;
 use crate::harness::{Process, Subject, Typing};
 use crate::job::Job;
+use crate::linux::world::modules::ModuleLink;
 use crate::linux::world::{News, World};
+use crate::modules::Order;
 use crate::output::{Stream, tell};
 use crate::sync::lock;
 use crate::trace::alarm::Alarm;
@@ -182,7 +185,17 @@ impl Running {
         }
     }
 
+    /// A module's timers and keys work with no program, if a person or a script is there.
+    fn do_modules_go_on(&self) -> bool {
+        let is_active =
+            |link: &ModuleLink| link.kernel(|kernel, _| kernel.next_change().is_some() || kernel.has_handlers());
+        self.event_loop.console.is_some() && self.world.modules.as_ref().is_some_and(is_active)
+    }
+
     fn tell_of_children(&mut self) {
+        if self.event_loop.tracer.tasks.is_empty() && self.do_modules_go_on() {
+            self.world.warn_once("the program has ended, and a module still runs. Ctrl-C stops that.".into());
+        }
         let (tasks, now) = (&self.event_loop.tracer.tasks, self.world.kit.now());
         if now >= *self.tell_of_children_at.get_or_insert(now + LINGERING) && !tasks.is_empty() {
             self.tell_of_children_at = Some(Duration::MAX);
@@ -251,7 +264,14 @@ impl Subject for Running {
     }
 
     fn is_ready_for(&mut self, action: &Action) -> bool {
-        self.has_ended() || self.pacing.is_ready_for(action, &self.world.kit, &self.event_loop.tracer)
+        let is_for_module = |link: &ModuleLink| match action {
+            Action::Hold(key) => link.kernel(|kernel, _| kernel.takes_at_once(key, true)),
+            Action::Release(key) => link.kernel(|kernel, _| kernel.takes_at_once(key, false)),
+            _ => false,
+        };
+        self.has_ended()
+            || self.world.modules.as_ref().is_some_and(is_for_module)
+            || self.pacing.is_ready_for(action, &self.world.kit, &self.event_loop.tracer)
     }
 
     fn notice(&mut self, actions: &[Action]) {
@@ -273,9 +293,9 @@ impl Subject for Running {
         Some(self)
     }
 
-    /// Only when its children have too.
+    /// Only when its children have too, and no module has anything left to show.
     fn has_ended(&mut self) -> bool {
-        self.ending().is_some() && self.tracer().tasks.is_empty()
+        self.ending().is_some() && self.tracer().tasks.is_empty() && !self.do_modules_go_on()
     }
 
     /// Only if it has passed a limit. Otherwise a script can still ask how it has ended.
@@ -285,6 +305,7 @@ impl Subject for Running {
 
     fn stop(&mut self) -> Result<()> {
         self.end_processes();
+        self.unload_modules();
         let _ = self.end.set(End { ending: self.ending().filter(|_| !self.was_stopped) });
         self.breach().map_or(Ok(()), |breach| {
             Err(Failure::runtime(format!("the program was stopped: {breach}.")).blaming(Blame::Program))
@@ -324,6 +345,33 @@ impl Process for Running {
 
     fn first_date(&mut self) -> Option<i64> {
         lock(&self.world.clocks).first_date
+    }
+
+    fn change_module(&mut self, name: &str, parameters: Option<&[String]>) -> Result<(), String> {
+        let (world, name) = (self.world.clone(), name.trim_end_matches(".ko").to_owned());
+        let link =
+            world.modules.as_ref().ok_or("the project has no modules. Name them in achro.toml, or with --module")?;
+        let order = parameters.map_or(Order::Unload(name.clone()), |words| Order::Load(name, words.into()));
+        let wait = |left| {
+            self.run(left, Until::Change);
+            self.breach().is_none()
+        };
+        let outcome = modules::carry_out(link, &world.kit, order, wait);
+        world.note(News::Changed);
+        outcome
+    }
+
+    fn unload_modules(&mut self) {
+        if let Some(link) = &self.world.clone().modules {
+            self.end_processes();
+            modules::unload_all(link);
+            self.report();
+        }
+    }
+
+    fn kernel_log(&mut self, from: usize) -> (Vec<u8>, usize) {
+        let since = |link: &ModuleLink| link.kernel(|kernel, _| (kernel.log.since(from).to_vec(), kernel.log.length()));
+        self.world.modules.as_ref().map(since).unwrap_or_default()
     }
 
     fn set_clock(&mut self, seconds: i64) {

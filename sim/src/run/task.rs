@@ -25,6 +25,8 @@ pub enum State {
     Parked(Entry, Wait, Instant),
     /// Parked and interrupted. It gets the result, or without one makes its call again.
     Waking(Entry, Wait, Option<i64>),
+    /// Stopped at the end of its call, with a signal pending, until a kernel module returns.
+    Signalled(Entry),
 }
 
 /// A wait that a signal has broken. Unless a handler runs, the thread's next call is the same wait.
@@ -82,7 +84,7 @@ impl Task {
 
     /// Whether it cannot run until achro lets it.
     pub fn is_held(&self) -> bool {
-        matches!(self.state, State::Held(..) | State::Charged(..))
+        matches!(self.state, State::Held(..) | State::Charged(..) | State::Signalled(_))
     }
 
     pub fn wait(&self) -> Option<&Wait> {
@@ -144,7 +146,7 @@ impl Task {
                 entry.repeat()
             }
             State::Parked(entry, wait, _) | State::Waking(entry, wait, _) => self.finish(entry, &wait, result, clocks),
-            State::Running | State::Charged(..) | State::Held(..) => Ok(()),
+            State::Running | State::Charged(..) | State::Held(..) | State::Signalled(_) => Ok(()),
         }
     }
 

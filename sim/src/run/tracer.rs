@@ -13,7 +13,7 @@ use super::processes::Processes;
 use super::task::{State, Task};
 use crate::diagnose::debugger::Stub;
 use crate::linux::time::vdso;
-use crate::linux::world::World;
+use crate::linux::world::{News, World};
 use crate::linux::{devices, signals, sockets};
 use crate::sync::lock;
 use crate::trace::ending::Ending;
@@ -23,6 +23,7 @@ use crate::trace::ptrace::{self, Event, Launch};
 use crate::trace::qemu;
 use crate::trace::table::Scope;
 use crate::trace::thread::{Backlog, Entry, Identity, Reply, Thread};
+use crate::trace::wait::{Purpose, Wait};
 
 pub enum Refusal {
     Ptrace(Errno),
@@ -159,6 +160,16 @@ impl Tracer {
                 if thread.registers().is_entering() && devices::is_short_write(&self.world, &thread) {
                     return self.answer(id);
                 }
+            }
+            Event::Boundary
+                if let State::Parked(entry, Wait { purpose: Purpose::Module, .. }, _) = &state
+                    && let Some(link) = &self.world.modules
+                    && ProcessStatus::of(id).is_some_and(|status| status.is_signalled()) =>
+            {
+                task.state = State::Signalled(*entry);
+                link.interrupt(id);
+                self.world.note(News::Changed);
+                return Ok(());
             }
             Event::Boundary => {
                 if let State::Replaced(entry, _) = &state {
@@ -311,6 +322,10 @@ impl Tracer {
     }
 
     fn forget(&mut self, id: Pid) {
+        if let Some(link) = &self.world.modules {
+            link.forget(id);
+            self.world.note(News::Changed);
+        }
         self.tasks.remove(&id);
         self.helpers.remove(&id);
         self.processes.remove(id);

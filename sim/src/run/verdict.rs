@@ -26,9 +26,9 @@ pub fn give(world: &World, end: &End, lenient: bool) -> Result<()> {
             calls(fatal.iter().map(|fault| fault.count).sum())
         );
         if !lenient {
-            return Err(Failure::runtime(format!(
-                "{summary} Use the driver's length; for a rebuilt driver, add --lenient."
-            )));
+            let stock = format!("{summary} Use the driver's length; for a rebuilt driver, add --lenient.");
+            let own = "this bug would have crashed the kit's kernel, or corrupted it.".into();
+            return Err(Failure::runtime(if world.modules.is_some() { own } else { stock }));
         }
         tell(format_args!("warning: {summary}"));
     }

@@ -65,6 +65,8 @@ pub struct Context<'a> {
     pub region: Region,
     /// How much the program had printed when the last input began.
     pub printed_before_input: Vec<usize>,
+    /// The same for its kernel modules.
+    pub logged_before_input: usize,
     /// Only if the script may ask.
     pub screen_before_input: Option<Snapshot>,
     /// Left by an `expect screen` that has failed, with the expected picture's path.
@@ -101,9 +103,14 @@ impl Context<'_> {
         self.harness.subject.process().map(|process| process.printed_lengths()).unwrap_or_default()
     }
 
+    pub fn logged_length(&mut self) -> usize {
+        self.harness.subject.process().map_or(0, |process| process.kernel_log(usize::MAX).1)
+    }
+
     /// From now on, expectations look back as far as this.
     pub fn begin_input(&mut self) {
         self.printed_before_input = self.printed_lengths();
+        self.logged_before_input = self.logged_length();
         self.harness.kit.tick();
         self.harness.timeline.begin_input(self.now());
         if let Some(screen) = &mut self.screen_before_input {

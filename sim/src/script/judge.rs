@@ -32,6 +32,7 @@ struct Start {
     ms: u64,
     events: u64,
     printed: Vec<usize>,
+    logged: usize,
     faults: Vec<Fault>,
 }
 
@@ -45,6 +46,7 @@ pub struct Judge {
     check: usize,
     start: Start,
     is_decided: bool,
+    has_passed: bool,
     /// Whether a check has just followed another, and none of its commands has come yet.
     is_fresh: bool,
     saving: Option<JoinHandle<Result<()>>>,
@@ -56,8 +58,19 @@ impl Judge {
         let rules: Rules = results::read(&folder.rules()).map_err(|error| {
             Failure::usage(format!("{}: {error}. Only `achro test` uses --results.", shown(&folder.rules())))
         })?;
-        let (has_met_check, check, start, is_decided, is_fresh, saving) = Default::default();
-        Ok(Self { folder, rules, expected_exits, has_met_check, check, start, is_decided, is_fresh, saving })
+        let (has_met_check, check, start, is_decided, has_passed, is_fresh, saving) = Default::default();
+        Ok(Self {
+            folder,
+            rules,
+            expected_exits,
+            has_met_check,
+            check,
+            start,
+            is_decided,
+            has_passed,
+            is_fresh,
+            saving,
+        })
     }
 
     pub fn album(&self) -> Album {
@@ -117,7 +130,20 @@ impl Judge {
 
     /// Call this after the last line.
     pub fn finish(mut self, runner: &mut Runner) -> Result<()> {
-        self.end_check(runner).and(self.await_pictures())
+        self.end_check(runner).and_then(|()| self.unload_modules(runner)).and(self.await_pictures())
+    }
+
+    /// A bug that shows when the kernel modules are unloaded fails the last check.
+    fn unload_modules(&mut self, runner: &mut Runner) -> Result<()> {
+        let Some(process) = runner.context.harness.subject.process().filter(|_| self.has_passed) else { return Ok(()) };
+        process.unload_modules();
+        let failure = self.corruption(runner).map(Verdict::Failed);
+        failure.map_or(Ok(()), |verdict| self.decide(runner, verdict, Some(Cause::Corruption)))
+    }
+
+    fn corruption(&self, runner: &Runner) -> Option<String> {
+        let is_fatal = |fault: &Fault| fault.severity == Severity::CorruptsKernel && !self.rules.is_lenient;
+        self.new_faults(runner).into_iter().find(is_fatal).map(|fault| format!("{fault}."))
     }
 
     /// Gives the present check its verdict, if it has none yet.
@@ -126,10 +152,10 @@ impl Judge {
     }
 
     fn begin_next(&mut self, runner: &mut Runner) {
-        let printed = runner.context.printed_lengths();
+        let (printed, logged) = (runner.context.printed_lengths(), runner.context.logged_length());
         let (kit, timeline) = (&runner.context.harness.kit, &runner.context.harness.timeline);
         self.start =
-            Start { ms: kit.now().as_millis() as u64, events: timeline.count(), printed, faults: kit.faults() };
+            Start { ms: kit.now().as_millis() as u64, events: timeline.count(), printed, logged, faults: kit.faults() };
         (self.check, self.is_decided, self.is_fresh) = (self.check + 1, false, true);
     }
 
@@ -138,8 +164,7 @@ impl Judge {
         if runner.context.is_over() {
             return self.decide(runner, Verdict::Unfinished, None);
         }
-        let is_fatal = |fault: &Fault| fault.severity == Severity::CorruptsKernel && !self.rules.is_lenient;
-        let corruption = self.new_faults(runner).into_iter().find(is_fatal).map(|fault| format!("{fault}."));
+        let corruption = self.corruption(runner);
         let (signal, (line, complaint)) = (self.crash(runner), unmet.unzip());
         let cause = signal
             .clone()
@@ -169,7 +194,7 @@ impl Judge {
     }
 
     fn decide(&mut self, runner: &mut Runner, verdict: Verdict, cause: Option<Cause>) -> Result<()> {
-        self.is_decided = true;
+        (self.is_decided, self.has_passed) = (true, verdict == Verdict::Passed);
         let (readings, end_ms) =
             (runner.context.harness.kit.readings(), runner.context.harness.kit.now().as_millis() as u64);
         let count = runner.context.harness.timeline.count() - self.start.events;
@@ -180,7 +205,8 @@ impl Judge {
         let mut result = CheckResult { verdict, cause, start_ms: self.start.ms, end_ms, ..CheckResult::default() };
         if let Some(process) = runner.context.harness.subject.process() {
             result.exit_status = process.exit_status();
-            let streams = process.printed_since(&self.start.printed);
+            let mut streams = process.printed_since(&self.start.printed);
+            streams.push(process.kernel_log(self.start.logged).0);
             let region = runner.context.region;
             result.output = shortened(&streams.iter().map(|bytes| as_seen(bytes, region)).collect::<String>());
         }

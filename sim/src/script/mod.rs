@@ -165,6 +165,7 @@ impl Script {
             files: self.files,
             region: self.region,
             printed_before_input: Vec::new(),
+            logged_before_input: 0,
             screen_before_input: self.first_screen,
             difference: None,
         };

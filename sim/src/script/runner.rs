@@ -96,6 +96,12 @@ impl<'a> Runner<'a> {
                 self.act(&end);
                 self.context.wait(RELEASED_MS);
             }
+            Step::Module(name, parameters) => {
+                let command = if parameters.is_some() { "insmod" } else { "rmmod" };
+                let changed = self.context.process(command)?.change_module(&name, parameters.as_deref());
+                changed
+                    .map_err(|why| LineError::Unmet(achro_support::printable(&format!("{command} {name}: {why}."))))?;
+            }
             Step::Print(probe) => self.answer(self.context.value(&probe)?)?,
             Step::PrintTraffic => self.answer(traffic(&self.context.harness.kit))?,
             Step::PrintState => {

@@ -35,6 +35,16 @@ impl ProcessStatus {
             .is_ok_and(|mask| mask.checked_shr(signal as u32 - 1).unwrap_or(0) & 1 == 1)
     }
 
+    /// Whether a signal is pending that the thread would notice. Tracing lets ignored ones wake it too.
+    pub fn is_signalled(&self) -> bool {
+        let is_harmless = |signal| [libc::SIGCHLD, libc::SIGCONT, libc::SIGURG, libc::SIGWINCH].contains(&signal);
+        (1..=64).any(|signal| {
+            let is_in = |set| self.has_signal(set, signal);
+            let is_ignored = is_in("SigIgn") || (is_harmless(signal) && !is_in("SigCgt"));
+            (is_in("SigPnd") || is_in("ShdPnd")) && !is_in("SigBlk") && !is_ignored
+        })
+    }
+
     /// The id by which the thread knows itself. In the sandbox, that is not the one that achro knows.
     pub fn own_id(&self) -> Option<i32> {
         self.text("NSpid").split_whitespace().last().unwrap_or(self.text("Pid")).parse().ok()

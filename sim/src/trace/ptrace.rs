@@ -201,6 +201,13 @@ pub fn set_registers(id: Pid, mut registers: Registers, number: c_long) -> nix::
     transfer(libc::PTRACE_SETREGSET as _, id, NT_PRSTATUS, &mut registers.0)
 }
 
+/// Unlike nix's `kill`, it takes real-time signals too, and a value for the handler.
+pub fn queue_signal(process: Pid, signal: i32, value: i32) {
+    let value = libc::sigval { sival_ptr: std::ptr::without_provenance_mut(value as u32 as usize) };
+    // SAFETY: the value is only copied.
+    unsafe { libc::sigqueue(process.as_raw(), signal, value) };
+}
+
 /// Sets which signals a thread blocks, and gives those that it blocked before.
 pub fn swap_signal_mask(id: Pid, mut mask: u64) -> nix::Result<u64> {
     let mut old = 0_u64;

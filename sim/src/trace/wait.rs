@@ -53,6 +53,8 @@ pub enum Purpose {
     Call(Call),
     /// A change in the device behind the open file with this number. Then the thread makes its call again.
     Device(u32),
+    /// The end of its call in one of the project's kernel modules.
+    Module,
 }
 
 pub struct Wait {

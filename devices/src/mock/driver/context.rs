@@ -22,6 +22,7 @@ pub struct Context<'a> {
 /// The rest of the kit, for [`Context::reading`] and [`Context::set_reading`].
 pub(in crate::mock) trait OtherDevices {
     fn reading(&mut self, name: &str, time: Duration) -> Option<Reading>;
+    fn peek(&self, name: &str) -> Option<Reading>;
     fn set_reading(&mut self, name: &str, bytes: &[u8], time: Duration);
 }
 
@@ -47,6 +48,11 @@ impl Context<'_> {
         self.log.add(Entry::new(self.time, self.device, call, bytes, text.into()));
     }
 
+    /// As [`log`](Self::log), under the name of another device.
+    pub fn log_for(&mut self, device: &str, call: &'static str, bytes: &[u8], text: String) {
+        self.log.add(Entry::new(self.time, &device.into(), call, bytes, text));
+    }
+
     /// Reports a call that breaks the driver's contract. Later calls of the same `kind` are only counted.
     pub fn fault(&mut self, kind: &'static str, severity: Severity, message: impl Into<String>) {
         self.log.fault(self.time, self.device, kind, severity, message.into());
@@ -60,6 +66,11 @@ impl Context<'_> {
     /// A reading of another device; none while that device fails. It counts as a read of that device.
     pub fn reading(&mut self, name: &str) -> Option<Reading> {
         self.others.reading(name, self.time)
+    }
+
+    /// As [`reading`](Self::reading), but it does not count as a read, nor as a use of that device.
+    pub fn peek(&self, name: &str) -> Option<Reading> {
+        self.others.peek(name)
     }
 
     /// Sets an output of another device, as a driver does that shares its pins.

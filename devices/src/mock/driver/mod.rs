@@ -162,6 +162,14 @@ pub trait Driver: Any + Send {
     /// Takes an input for one of its controls. The input has passed [`check`](Self::check).
     fn input(&mut self, input: &Input, context: &mut Context) {}
 
+    /// Runs after an input to any device, for a driver that watches another device's pins.
+    fn notice_input(&mut self, context: &mut Context) {}
+
+    /// The lines that it adds to `/proc/devices` or `/proc/modules`.
+    fn proc_lines(&self, path: &str) -> String {
+        String::new()
+    }
+
     /// What a person can see or hear of the device now.
     fn readings(&self) -> Vec<Reading> {
         Vec::new()

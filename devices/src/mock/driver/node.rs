@@ -63,6 +63,8 @@ pub struct File {
     pub word_size: usize,
     /// Under `exec`, the id of the thread that last wrote to it.
     pub writer: Option<u32>,
+    /// Under `exec`, what follows the buffer of a write that is shorter than the node's registers.
+    pub(in crate::mock) beyond: Vec<u8>,
     /// Whether a call that cannot go on fails with EAGAIN.
     pub is_nonblocking: bool,
     /// A driver sets this if the present call waits even then.
@@ -79,6 +81,7 @@ impl File {
             position: 0,
             word_size,
             writer: None,
+            beyond: Vec::new(),
             is_nonblocking: false,
             must_wait: false,
             has_monotonic_times: false,

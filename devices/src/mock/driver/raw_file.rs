@@ -40,6 +40,11 @@ impl RawFile {
         &self.node
     }
 
+    /// The [`File::id`](super::File::id) that its driver sees.
+    pub fn id(&self) -> i32 {
+        self.fd
+    }
+
     /// The name of its device.
     pub fn device(&self) -> &str {
         &self.device
@@ -109,10 +114,10 @@ impl RawFile {
         }
     }
 
-    /// Says which thread makes the writes that follow.
-    pub fn set_writer(&self, id: u32) {
+    /// Says which thread makes the writes that follow, and what lies after their buffer.
+    pub fn set_writer(&self, id: u32, beyond: Vec<u8>) {
         if let Ok(open) = self.kit.kernel().open_file(self.fd) {
-            open.file.writer = Some(id);
+            (open.file.writer, open.file.beyond) = (Some(id), beyond);
         }
     }
 

@@ -26,6 +26,12 @@ pub trait Part: Send + 'static {
     /// What its registers read as while RESET is down, if programs are known to rely on that.
     const IN_RESET: Option<&[u8]> = None;
 
+    /// What the i.MX6Q's driver gives of each register.
+    const WIDE_READ_MASK: u8 = 0xFF;
+
+    /// What that driver does to the bytes of a write, as it makes words of them.
+    fn widen(bytes: &mut Vec<u8>) {}
+
     fn reading(registers: &[u8]) -> Reading;
 
     /// What a register keeps of a byte.
@@ -53,17 +59,16 @@ pub struct Fpga<P> {
     last_read: Vec<u8>,
     /// The longest transfer that the driver takes. After the registers, a read gives the spare switches.
     longest: usize,
+    is_wide: bool,
     part: PhantomData<P>,
 }
 
-impl<P: Part> Default for Fpga<P> {
-    fn default() -> Self {
-        let length = Self::facts().length;
-        Self { registers: vec![P::AT_REST; length], last_read: Vec::new(), longest: length, part: PhantomData }
-    }
-}
-
 impl<P: Part> Fpga<P> {
+    pub fn new(is_wide: bool) -> Self {
+        let length = Self::facts().length;
+        Self { registers: vec![P::AT_REST; length], last_read: Vec::new(), longest: length, is_wide, part: PhantomData }
+    }
+
     fn facts() -> &'static crate::fpga::Driver {
         &DRIVERS[P::DEVICE as usize]
     }
@@ -116,7 +121,7 @@ impl<P: Part> Driver for Fpga<P> {
         let registers = in_reset.unwrap_or(&self.registers);
         let mut levels = registers.iter().copied().chain(spare.into_iter().map(u8::from));
         for byte in bytes.iter_mut().take(self.longest) {
-            *byte = levels.next().unwrap_or(0);
+            *byte = levels.next().unwrap_or(0) & if self.is_wide { P::WIDE_READ_MASK } else { 0xFF };
         }
         if self.last_read != registers {
             self.last_read = registers.into();
@@ -129,7 +134,7 @@ impl<P: Part> Driver for Fpga<P> {
         Ok(bytes.len())
     }
 
-    fn write(&mut self, _: &mut File, bytes: &[u8], context: &mut Context) -> io::Result<usize> {
+    fn write(&mut self, file: &mut File, bytes: &[u8], context: &mut Context) -> io::Result<usize> {
         let path = || Self::facts().path();
         if !Self::facts().writable {
             context.fault(
@@ -140,13 +145,16 @@ impl<P: Part> Driver for Fpga<P> {
             return Err(errno(libc::EINVAL));
         }
         self.check_length(false, bytes.len(), context);
-        let taken = || bytes.iter().copied().take(Self::facts().length).enumerate();
-        if let Some((byte, doubt)) = taken().find_map(|(index, byte)| Some((byte, P::doubt(index, byte)?))) {
+        let beyond = if P::TRUSTS_LENGTH { &[][..] } else { &file.beyond };
+        let mut taken: Vec<_> = bytes.iter().chain(beyond).copied().take(Self::facts().length).collect();
+        let mut given = taken.iter().take(bytes.len()).enumerate();
+        if let Some((byte, doubt)) = given.find_map(|(index, &byte)| Some((byte, P::doubt(index, byte)?))) {
             context.fault(doubt, Severity::Harmless, format!("write of {byte:#04x} to {}: {doubt}", path()));
         }
-        for (index, byte) in taken() {
-            self.registers[index] = P::store(index, byte);
+        if self.is_wide {
+            P::widen(&mut taken);
         }
+        self.set_reading(&taken);
         context.log("write", bytes, P::reading(&self.registers).meaning);
         Ok(bytes.len())
     }

@@ -7,19 +7,20 @@ use crate::mock::log::{Severity, hex};
 use crate::{Device, LcdText};
 use achro_support::{parse_number, printable};
 
-pub fn io_board() -> Vec<Box<dyn Driver>> {
-    fn driver<P: Part>() -> Box<dyn Driver> {
-        Box::new(Fpga::<P>::default())
+/// `is_wide` for the i.MX6Q, whose drivers move 16-bit words.
+pub fn io_board(is_wide: bool) -> Vec<Box<dyn Driver>> {
+    fn driver<P: Part>(is_wide: bool) -> Box<dyn Driver> {
+        Box::new(Fpga::<P>::new(is_wide))
     }
     vec![
-        driver::<Dot>(),
-        driver::<Lcd>(),
-        driver::<PushSwitches>(),
-        driver::<Fnd>(),
-        driver::<Leds>(),
-        driver::<Buzzer>(),
-        driver::<Dip>(),
-        driver::<Motor>(),
+        driver::<Dot>(is_wide),
+        driver::<Lcd>(is_wide),
+        driver::<PushSwitches>(is_wide),
+        driver::<Fnd>(is_wide),
+        driver::<Leds>(is_wide),
+        driver::<Buzzer>(is_wide),
+        driver::<Dip>(is_wide),
+        driver::<Motor>(is_wide),
     ]
 }
 
@@ -50,6 +51,10 @@ impl Part for Lcd {
     const AT_REST: u8 = b' ';
     const TRUSTS_LENGTH: bool = true;
     const SHORT_WRITE: &str = "fewer leave old text on the display";
+
+    fn widen(bytes: &mut Vec<u8>) {
+        bytes.resize(bytes.len().next_multiple_of(2), 0);
+    }
 
     fn reading(registers: &[u8]) -> Reading {
         const COLUMNS: usize = 16;
@@ -102,6 +107,14 @@ struct Fnd;
 impl Part for Fnd {
     const DEVICE: Device = Device::Fnd;
     const SHORT_READ: (Severity, &str) = (Severity::Harmful, "it overruns a shorter buffer");
+    const SHORT_WRITE: &str = "it reads past a shorter buffer";
+
+    /// The bytes are not masked, so each one's upper half falls into the digit before it.
+    fn widen(bytes: &mut Vec<u8>) {
+        for index in 1..bytes.len() {
+            bytes[index - 1] |= bytes[index] >> 4;
+        }
+    }
 
     fn reading(registers: &[u8]) -> Reading {
         let digits: String = registers.iter().filter_map(|&digit| char::from_digit(digit.into(), 16)).collect();
@@ -121,10 +134,11 @@ impl Part for Fnd {
     }
 }
 
-pub struct Leds;
+struct Leds;
 
 impl Part for Leds {
     const DEVICE: Device = Device::Leds;
+    const WIDE_READ_MASK: u8 = 0x0F;
 
     fn reading(registers: &[u8]) -> Reading {
         led_reading(8, registers[0])
@@ -138,6 +152,14 @@ impl Part for Buzzer {
 
     fn reading(registers: &[u8]) -> Reading {
         buzzer_reading(registers[0] != 0)
+    }
+
+    fn widen(bytes: &mut Vec<u8>) {
+        bytes.iter_mut().for_each(|byte| *byte &= 0x0F);
+    }
+
+    fn store(_: usize, byte: u8) -> u8 {
+        byte.min(1)
     }
 
     fn doubt(_: usize, byte: u8) -> Option<&'static str> {

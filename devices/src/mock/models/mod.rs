@@ -10,7 +10,6 @@ mod framebuffer;
 mod gec_outputs;
 mod io_board;
 mod keys;
-mod mapped_leds;
 mod mouse;
 pub(super) mod serial;
 #[cfg(feature = "sound")]
@@ -24,7 +23,6 @@ pub(super) use framebuffer::{Framebuffer, Mode};
 pub(super) use gec_outputs::{GecBuzzer, GecLeds, Interfaces};
 pub(super) use io_board::{PushSwitches, io_board};
 pub(super) use keys::Keys;
-pub(super) use mapped_leds::MappedLeds;
 pub(super) use touch::Touch;
 pub use touch::TouchPanel;
 

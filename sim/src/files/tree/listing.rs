@@ -13,7 +13,9 @@ impl Tree {
     /// it has led.
     pub(super) fn is_implied(&self, path: &Path, file: &Path) -> bool {
         let mut mounts = self.mounts.of(Layer::Folder).chain(self.mounts.of(Layer::Kit));
-        mounts.any(|mount| mount.at != path && is_within(&mount.at, path)) && self.mounts.lacks(file)
+        let has_node =
+            || super::may_be_node(path) && self.mounts.lacks(file) && !self.stand_ins.listing(path).is_empty();
+        (mounts.any(|mount| mount.at != path && is_within(&mount.at, path)) && self.mounts.lacks(file)) || has_node()
     }
 
     /// What to use for `file`, to which `path` has led, if it is not there or would not list all that is in it.

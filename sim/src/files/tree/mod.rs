@@ -194,7 +194,7 @@ impl Tree {
     /// For a path without links.
     fn place(&self, path: &Path, intent: Intent) -> Place {
         let is_kits = self.is_kits(path);
-        if (is_kits || is_within(path, "/dev"))
+        if (is_kits || may_be_node(path))
             && let Some(node) = path.to_str().and_then(|name| self.stand_ins.kit.node(name))
         {
             return Place::Node(node);
@@ -254,6 +254,11 @@ impl Tree {
         let private = || self.mounts.undo(Layer::Private, path).filter(|_| !self.mounts.is_sandbox());
         rebase(path, &self.inside[1], "/").or_else(in_root).or_else(private).filter(|own| own != path)
     }
+}
+
+/// A kernel module can add a node there while the program runs.
+fn may_be_node(path: &Path) -> bool {
+    ["/dev", "/sys", "/proc"].iter().any(|folder| is_within(path, folder))
 }
 
 fn is_process_folder(path: &Path) -> bool {

@@ -4,11 +4,12 @@ use std::io;
 
 use achro_devices::mock::driver::Argument;
 
-use super::outcome;
+use super::{modules, outcome};
 use crate::linux::signals::F_SETOWN_EX;
 use crate::linux::world::World;
 use crate::linux::world::open_files::OpenFile;
 use crate::linux::world::pipe::errno;
+use crate::modules::{Modules, Operation};
 use crate::sync::lock;
 use crate::trace::thread::{Reply, Thread};
 
@@ -68,27 +69,48 @@ fn request_of(thread: &Thread, ioctl: &Ioctl) -> u32 {
 pub fn answer(world: &World, thread: &mut Thread, file: &mut OpenFile, ioctl: &Ioctl) -> nix::Result<Reply> {
     let is_on = || thread.read(ioctl.base + ioctl.value, size_of::<i32>()).map(|bytes| bytes != [0; 4]);
     match ioctl.request {
-        FIOASYNC => file.is_async = is_on()?,
+        FIOASYNC => return Ok(set_async(world, thread, file, ioctl.fd, is_on()?)),
         FIONBIO => return is_on().map(|is_on| file.raw.set_nonblocking(is_on)).map(|()| Reply::Pass),
         FIOCLEX | FIONCLEX => return Ok(Reply::Pass),
+        request if Modules::answer(&file.raw) => {
+            // The kernel has started the call again, but qemu has yet to run the program's handler.
+            let is_early = world.modules.as_ref().is_some_and(|link| lock(&link.broken_ioctls).remove(&thread.id));
+            if is_early && ioctl.base != 0 {
+                return Ok(Reply::Return(crate::trace::wait::ERESTARTSYS));
+            }
+            return Ok(modules::call(world, thread, &file.raw, &Operation::Control(request, ioctl.value)));
+        }
         _ => {
             file.raw.set_word_size(ioctl.word_size);
             let result = file.raw.ioctl(request_of(thread, ioctl), &mut Remote { thread, ioctl }).map_err(errno);
             return Ok(outcome::reply(world, file, result, outcome::polled));
         }
     }
-    Ok(Reply::Return(0))
+}
+
+fn set_async(world: &World, thread: &Thread, file: &mut OpenFile, fd: i32, is_on: bool) -> Reply {
+    if file.is_async != is_on && Modules::answer(&file.raw) {
+        match modules::call(world, thread, &file.raw, &Operation::Notify(fd, is_on)) {
+            reply @ Reply::Polled(Some(..0)) => return reply,
+            reply @ Reply::Wait(_) => {
+                file.is_async = is_on;
+                return reply;
+            }
+            _ => {}
+        }
+    }
+    file.is_async = is_on;
+    Reply::Return(0)
 }
 
 /// Any `fcntl` that makes no copy of the descriptor.
-pub fn fcntl(thread: &mut Thread, file: &mut OpenFile) -> nix::Result<Reply> {
+pub fn fcntl(world: &World, thread: &mut Thread, file: &mut OpenFile) -> nix::Result<Reply> {
     let ([fd, command, ..], flags) = (thread.call.arguments, thread.call.int(2));
     match command as i32 {
         libc::F_SETFL => {
             thread.run(libc::SYS_fcntl, &[fd, command, (flags & !libc::O_ASYNC) as u64])?;
             file.raw.set_nonblocking(flags & libc::O_NONBLOCK != 0);
-            file.is_async = flags & libc::O_ASYNC != 0;
-            Ok(Reply::Return(0))
+            Ok(set_async(world, thread, file, fd as i32, flags & libc::O_ASYNC != 0))
         }
         libc::F_GETFL if file.is_async => thread
             .run(libc::SYS_fcntl, &[fd, command])

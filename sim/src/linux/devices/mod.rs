@@ -1,6 +1,7 @@
 //! Opening a device, and the calls on its descriptor.
 
 mod control;
+pub mod modules;
 mod outcome;
 pub mod status;
 mod transfer;
@@ -15,6 +16,7 @@ use super::world::open_files::OpenFile;
 use super::world::pipe::errno;
 use super::world::short_writes::ShortWrites;
 use super::world::{News, World};
+use crate::modules::{Modules, Operation as ModuleCall};
 use crate::sync::lock;
 use crate::trace::thread::{Reply, Thread};
 pub use control::{Ioctl, ioctl};
@@ -92,7 +94,10 @@ pub fn open(world: &World, thread: &mut Thread, path: &str, flags: i32) -> nix::
     }
     world.sweep();
     let mut files = lock(&world.files);
-    let raw = world.kit.open(path, flags).map_err(errno)?;
+    let raw = match modules::open(world, thread, path, flags).map_err(errno)? {
+        Ok(raw) => raw,
+        Err(reply) => return Ok(reply),
+    };
     let (number, access) = (files.next_number(), (flags & libc::O_ACCMODE).min(libc::O_RDWR));
     raw.set_nonblocking(flags & libc::O_NONBLOCK != 0);
     world.note(News::Changed);
@@ -178,6 +183,12 @@ pub fn answer(world: &World, thread: &mut Thread) -> nix::Result<Reply> {
 fn operate(world: &World, thread: &mut Thread, file: &mut OpenFile, operation: Operation) -> nix::Result<Reply> {
     let call = thread.call;
     match operation {
+        Operation::Transfer(direction, shape) if Modules::answer(&file.raw) => {
+            Ok(modules::call(world, thread, &file.raw, &transfer::for_module(thread, direction, shape)?))
+        }
+        Operation::Seek if Modules::answer(&file.raw) => {
+            Ok(modules::call(world, thread, &file.raw, &ModuleCall::Seek(call.arguments[1] as i64, call.int(2))))
+        }
         Operation::Transfer(direction, shape) => transfer::answer(world, thread, file, direction, shape),
         Operation::Seek => seek(file, call.arguments[1] as i64, call.int(2)),
         Operation::Control => {
@@ -189,7 +200,7 @@ fn operate(world: &World, thread: &mut Thread, file: &mut OpenFile, operation: O
         Operation::Map if call.int(3) & libc::MAP_ANONYMOUS != 0 => Ok(Reply::Pass),
         Operation::Map => map(world, thread, file),
         Operation::Fcntl if ![libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&call.int(1)) => {
-            control::fcntl(thread, file)
+            control::fcntl(world, thread, file)
         }
         Operation::Close => Ok(Reply::Pass),
         Operation::Fcntl | Operation::Duplicate => {

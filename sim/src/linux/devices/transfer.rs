@@ -6,6 +6,7 @@ use super::outcome;
 use crate::linux::world::World;
 use crate::linux::world::open_files::OpenFile;
 use crate::linux::world::pipe::errno;
+use crate::modules::Operation;
 use crate::trace::thread::{Reply, Thread};
 
 /// More than all the video memory.
@@ -62,6 +63,17 @@ pub fn answer(
     }
 }
 
+/// A module gets only the first segment, which is a short transfer to the program.
+pub fn for_module(thread: &Thread, direction: Direction, shape: Shape) -> nix::Result<Operation> {
+    let [_, address, count, offset, ..] = thread.call.arguments;
+    let first =
+        if shape.vectored { segments(thread, address, count)?.first().copied() } else { Some((address, count)) };
+    let (address, length) = first.unwrap_or_default();
+    let operation = if direction == Direction::Read { Operation::Read } else { Operation::Write };
+    let position = (shape.positioned && offset as i64 >= 0).then_some(offset);
+    Ok(operation(address.saturating_sub(super::modules::base(thread)), length, position))
+}
+
 /// The addresses and lengths in an array of `iovec`.
 fn segments(thread: &Thread, address: u64, count: u64) -> nix::Result<Vec<(u64, u64)>> {
     if count > MOST_SEGMENTS {
@@ -93,7 +105,9 @@ fn write(thread: &Thread, file: &OpenFile, address: u64, length: usize) -> nix::
     let mapped = thread.read_some(address, &mut bytes)?;
     // An FPGA driver is judged by the length that was asked for, even if that runs out of the program's memory.
     let count = if file.raw.node().register_count.is_some() { length } else { mapped };
-    file.raw.set_writer(thread.id.as_raw() as u32);
+    let lacking = file.raw.node().register_count.and_then(|count| count.checked_sub(length)).filter(|&count| count > 0);
+    let beyond = lacking.and_then(|count| thread.read(address + length as u64, count).ok());
+    file.raw.set_writer(thread.id.as_raw() as u32, beyond.unwrap_or_default());
     file.raw.write(&bytes[..count]).map_err(errno)
 }
 

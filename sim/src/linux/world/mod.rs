@@ -5,6 +5,7 @@ pub mod emulation;
 pub mod handover;
 mod ipc;
 pub mod memory_file;
+pub mod modules;
 pub mod open_files;
 pub mod outside;
 pub mod pipe;
@@ -76,6 +77,8 @@ pub struct World {
     /// Kept open, so that sockets in them have short paths.
     pub socket_folders: Mutex<BTreeMap<PathBuf, File>>,
     pub debugger: Option<Debugger>,
+    /// Only if the project has kernel modules.
+    pub modules: Option<modules::ModuleLink>,
     pub files: Mutex<Files>,
     pub news: Mutex<News>,
     /// Whether the whole run follows the computer's clock.
@@ -108,6 +111,7 @@ impl World {
             ipc: Ipc::default(),
             hosts: job.hosts.clone(),
             socket_folders: Mutex::default(),
+            modules: None,
             files: Mutex::default(),
             news: Mutex::default(),
             is_real_time: job.real_time,

@@ -14,6 +14,7 @@ use nix::unistd::Pid;
 use super::memory_file::{DescriptorInfo, MemoryFile};
 use super::pipe::{Pipe, errno};
 use super::short_writes::ShortWrites;
+use crate::modules::Modules;
 use crate::trace::thread::Thread;
 
 /// What the program's descriptor really is.
@@ -152,11 +153,22 @@ impl Files {
         self.open.len() < count
     }
 
+    /// The process that gets SIGIO for the kit's file with this id.
+    pub fn owner_of(&self, id: i32) -> Option<Pid> {
+        self.open.values().find(|file| file.raw.id() == id)?.owner
+    }
+
+    pub fn show_modules_readiness(&mut self) {
+        self.open.values_mut().filter(|file| Modules::answer(&file.raw)).for_each(|file| _ = file.show_readiness());
+    }
+
     /// Wakes the programs that poll a device which now has something to read. Gives the processes that are due a SIGIO.
     pub fn show_readiness(&mut self) -> Vec<Pid> {
         self.open
             .values_mut()
-            .filter_map(|file| (file.show_readiness() && file.is_async).then_some(file.owner)?)
+            .filter_map(|file| {
+                (file.show_readiness() && file.is_async && !Modules::answer(&file.raw)).then_some(file.owner)?
+            })
             .collect()
     }
 }

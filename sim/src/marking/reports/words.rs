@@ -104,6 +104,7 @@ impl Words {
                 text.as_ref().map_or_else(|| self.say(phrases::EXISTS).into(), |text| self.wanted("", text)),
             ),
             Target::Output(text) => (self.say(phrases::OUTPUT).into(), self.wanted("", text)),
+            Target::Dmesg(text) => ("dmesg".into(), self.wanted("", text)),
             Target::Serial(message) => (inert(&message.port), message.show(&message.bytes)),
             Target::Exit(status) => (self.say(phrases::PROGRAM).into(), self.fill(phrases::EXITS, [status])),
             Target::AnyExit => (self.say(phrases::PROGRAM).into(), self.say(phrases::KEEPS_RUNNING).into()),

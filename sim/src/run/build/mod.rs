@@ -1,6 +1,7 @@
 //! A project's `build` command. It has no mock kit, and is traced only so that all of it can be counted and ended.
 
 mod first_error;
+mod modules;
 mod products;
 
 use std::ffi::{OsStr, OsString};
@@ -10,6 +11,7 @@ use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use achro_devices::BoardKind;
 use achro_support::failure::{Blame, Failure, Result};
 use achro_support::printable;
 use crossbeam_channel::RecvTimeoutError;
@@ -39,15 +41,35 @@ pub struct Built {
     pub folder: PathBuf,
     /// The job's command, with the program that a pattern stands for.
     pub command: Vec<OsString>,
+    pub modules: Option<crate::modules::build::Built>,
     _scratch: Option<Scratch>,
 }
 
 /// Builds a sandboxed job in a temporary copy, and any other in place.
-pub fn prepare(job: &Job) -> Result<Built> {
-    let scratch = (job.sandbox && job.build.is_some()).then(Scratch::new).transpose()?;
+pub fn prepare(job: &Job, kit: BoardKind) -> Result<Built> {
+    let scratch = (job.sandbox && (job.build.is_some() || (!job.modules.is_empty() && job.built_modules.is_none())))
+        .then(Scratch::new)
+        .transpose()?;
     let copy = scratch.as_ref().map(|scratch| scratch.path().join("built"));
     let command = build(job, copy.as_deref(), false)?;
-    Ok(Built { folder: copy.unwrap_or_else(|| job.project.clone()), command, _scratch: scratch })
+    let folder = copy.unwrap_or_else(|| job.project.clone());
+    let modules = match &job.built_modules {
+        _ if job.modules.is_empty() => None,
+        Some(stored) => Some(modules::read(stored)?),
+        None => Some(modules::build(job, kit, &folder, &command)?),
+    };
+    Ok(Built { folder, command, modules, _scratch: scratch })
+}
+
+/// Under `achro test`, after `build`: builds the modules once for all the runs.
+pub fn store_modules(
+    job: &Job,
+    kit: impl Fn() -> Result<BoardKind>,
+    copy: Option<&Path>,
+    command: &[OsString],
+) -> Result<()> {
+    let Some(stored) = job.built_modules.as_ref().filter(|_| !job.modules.is_empty()) else { return Ok(()) };
+    modules::build(job, kit()?, copy.unwrap_or(&job.project), command)?.write(stored).map_err(cannot_write)
 }
 
 /// Builds in place, or in the new folder `copy`. Gives the command that runs the result.
@@ -67,33 +89,58 @@ pub fn build(job: &Job, copy: Option<&Path>, is_submission: bool) -> Result<Vec<
 
 fn run_command(job: &Job, command: &str, folder: &Path) -> Result<()> {
     tell(format_args!("build: {}", command.lines().map(printable).collect::<Vec<_>>().join("\n")));
-    let scratch = Scratch::new()?;
-    let mut job =
-        Job { command: [SHELL, "-c", command].map(Into::into).to_vec(), workdir: PathBuf::new(), ..job.clone() };
-    let mounts = if job.sandbox { sandbox::prepare(&job, &scratch, folder)? } else { Mounts::default() };
-    if !job.sandbox {
-        job.project = folder.into();
-    }
-    let tools = scratch.path().join("tools");
+    let mut workshop = Workshop::new(job, folder)?;
+    let [tools, module_tools] = ["tools", "module-tools"].map(|name| workshop.scratch.path().join(name));
     toolchain::write_stand_ins(&tools).map_err(cannot_write)?;
-    let search_path = launch::environment(&mounts).remove(OsStr::new("PATH")).unwrap_or_else(|| "/usr/bin:/bin".into());
-    job.environment = vec![("PATH".into(), [search_path, mounts.inside(&tools).into()].join(":".as_ref()))];
-
-    let cannot_start = |error| Failure::runtime(format!("The build cannot be started: {error}."));
-    let (output, streams) = streams().map_err(cannot_start)?;
-    let launch = launch::describe(&job, &mounts, SHELL.as_ref(), Some(streams))?;
-    let meter = job.time_limit.map(|limit| Meter::new(limit, vec![scratch.path().into(), folder.into()]));
-
-    // achro takes these itself, so that it can delete the copy. The threads below inherit the mask.
-    let quits = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP]);
-    let signals = SignalFd::with_flags(&quits, SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC);
-    let signals = signals.map_err(|errno| cannot_start(errno.into()))?;
-    let mask = quits.thread_swap_mask(SigmaskHow::SIG_BLOCK);
-    let built = supervise(launch, output, meter, &signals);
-    let _ = mask.and_then(|mask| mask.thread_set_mask());
-    match built? {
+    let usual =
+        launch::environment(&workshop.mounts).remove(OsStr::new("PATH")).unwrap_or_else(|| "/usr/bin:/bin".into());
+    let mut search_path = vec![usual, workshop.mounts.inside(&tools).into()];
+    if !job.modules.is_empty() {
+        crate::modules::build::write_tools(&module_tools).map_err(cannot_write)?;
+        search_path.insert(0, workshop.mounts.inside(&module_tools).into());
+    }
+    workshop.job.environment.push(("PATH".into(), search_path.join(":".as_ref())));
+    match workshop.run([SHELL, "-c", command].map(Into::into).to_vec())? {
         (0, _) => Ok(()),
         (status, first_error) => Err(first_error.explain(status, command, folder)),
+    }
+}
+
+/// Where a build's command runs: in `folder`, or in a sandbox that has it as the project.
+struct Workshop {
+    job: Job,
+    folder: PathBuf,
+    scratch: Scratch,
+    mounts: Mounts,
+}
+
+impl Workshop {
+    fn new(job: &Job, folder: &Path) -> Result<Self> {
+        let scratch = Scratch::new()?;
+        let mut job = Job { workdir: PathBuf::new(), environment: Vec::new(), ..job.clone() };
+        let mounts = if job.sandbox { sandbox::prepare(&job, &scratch, folder)? } else { Mounts::default() };
+        if !job.sandbox {
+            job.project = folder.into();
+        }
+        Ok(Self { job, folder: folder.into(), scratch, mounts })
+    }
+
+    /// Gives the exit status. The command's first word is the shell.
+    fn run(&self, command: Vec<OsString>) -> Result<(u8, FirstError)> {
+        let (Self { folder, scratch, mounts, .. }, job) = (self, Job { command, ..self.job.clone() });
+        let cannot_start = |error| Failure::runtime(format!("The build cannot be started: {error}."));
+        let (output, streams) = streams().map_err(cannot_start)?;
+        let launch = launch::describe(&job, mounts, SHELL.as_ref(), Some(streams))?;
+        let meter = job.time_limit.map(|limit| Meter::new(limit, vec![scratch.path().into(), folder.into()]));
+
+        // achro takes these itself, so that it can delete the copy. The threads below inherit the mask.
+        let quits = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP]);
+        let signals = SignalFd::with_flags(&quits, SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC);
+        let signals = signals.map_err(|errno| cannot_start(errno.into()))?;
+        let mask = quits.thread_swap_mask(SigmaskHow::SIG_BLOCK);
+        let built = supervise(launch, output, meter, &signals);
+        let _ = mask.and_then(|mask| mask.thread_set_mask());
+        built
     }
 }
 

@@ -25,6 +25,7 @@ pub fn decide(context: &mut Context, expect: &Expect) -> LineResult {
         Target::ScreenChecksum(wanted) => screen::expect_checksum(context, *wanted, within_ms, for_ms),
         Target::NewScreen(area) => screen::expect_new(context, *area, within_ms, for_ms),
         Target::Output(wanted) => text::expect_output(context, wanted, timing, within_ms),
+        Target::Dmesg(wanted) => text::expect_dmesg(context, wanted, timing, within_ms),
         Target::File(path, wanted) => text::expect_file(context, path, wanted.as_ref(), timing, within_ms),
         Target::Serial(message) => serial::expect(context, message, timing, within_ms),
         Target::Exit(wanted) => {

@@ -107,6 +107,37 @@ pub fn expect_output(context: &mut Context, wanted: &Wanted, timing: &Timing, wi
     }))
 }
 
+pub fn expect_dmesg(context: &mut Context, wanted: &Wanted, timing: &Timing, within_ms: u64) -> LineResult {
+    let is_plain = matches!(timing, Timing::Now { .. });
+    let (start, since) =
+        if is_plain { (0, String::new()) } else { (context.logged_before_input, format!(" {}", context.since())) };
+    let (mut text, mut length, mut is_found) = (String::new(), start, false);
+    // The last line, unless the text has come.
+    let mut look = |context: &mut Context| -> Complaint {
+        let lines;
+        (lines, length) = context.process("expect dmesg")?.kernel_log(length);
+        if !lines.is_empty() {
+            text.drain(..text.floor_char_boundary(text.len().saturating_sub(OVERLAP + wanted.text().len())));
+            // Without its time.
+            let bare = |line: &str| line.split_once("] ").map_or("", |(_, rest)| rest).to_owned();
+            text.extend(String::from_utf8_lossy(&lines).split_inclusive('\n').map(bare));
+            is_found |= wanted.matches(&text);
+        }
+        Ok((!is_found).then(|| text.lines().next_back().unwrap_or_default().to_owned()))
+    };
+    if let Timing::Never { for_ms } = timing {
+        return context.throughout(*for_ms, Wake::OnChange, |context| {
+            Ok(look(context)?.is_none().then(|| format!("expected never dmesg {wanted}{since}, but it came.")))
+        });
+    }
+    context.until(within_ms, Wake::OnChange, |context| {
+        Ok(look(context)?.map(|last| match &*last {
+            "" => format!("expected dmesg {wanted}{since}, but no module has printed anything."),
+            _ => format!("expected dmesg {wanted}{since}, but it ends with \"{}\".", ending(&last)),
+        }))
+    })
+}
+
 pub fn expect_file(
     context: &mut Context,
     path: &Path,

@@ -16,7 +16,7 @@ pub fn why_it_cannot_fail(expect: &Expect, names: &Names) -> Option<String> {
         Target::Output(wanted) if is_denial && has_escape(wanted) => {
             return Some("output is matched without its colours and other codes. Remove them.".into());
         }
-        Target::Output(wanted) => (wanted, None),
+        Target::Output(wanted) | Target::Dmesg(wanted) => (wanted, None),
         Target::Value(Probe::Reading(name), wanted) => (wanted, names.reading(name, "").ok()),
         _ => return None,
     };

@@ -37,6 +37,8 @@ pub enum Target {
     /// The file exists, and has this in it.
     File(PathBuf, Option<Wanted>),
     Output(Wanted),
+    /// What kernel modules have printed.
+    Dmesg(Wanted),
     Serial(Message),
     Exit(u8),
     /// With any status. It comes only with `never`.
@@ -130,6 +132,7 @@ fn target(prefix: Option<&str>, words: &mut Words, names: &Names) -> Parsed<Targ
     const OTHERS: &str = "pixel, screen, output, file or exit";
     Ok(match &*plain(&words.text(&format!("what to expect: a device, {OTHERS}"))?) {
         "output" => Target::Output(Wanted::parse_part(words, None)?),
+        "dmesg" => Target::Dmesg(Wanted::parse_part(words, None)?),
         "serial" => Target::Serial(Message::parse(words, names)?),
         "exit" if prefix == Some("never") => match words.has_more_before(CLAUSES) {
             true => return Err("`expect never exit` takes no status. Remove it, or use `expect exit N`.".into()),
@@ -250,7 +253,7 @@ fn timing(prefix: Option<&str>, target: &Target, clauses: Clauses) -> Parsed<Tim
         (Some("saw"), Target::Value(..)) if counts => return Ok(Timing::Periods { times, lasting }),
         _ if counts => "`times` and `lasting` need `expect saw` and a device, as in `expect saw buzzer 01 times 2`.",
         (Some("never"), _) => return Ok(Timing::Never { for_ms: for_ms.unwrap_or(0) }),
-        (_, Target::Output(_) | Target::Serial(_) | Target::Exit(_)) if for_ms.is_some() => {
+        (_, Target::Output(_) | Target::Dmesg(_) | Target::Serial(_) | Target::Exit(_)) if for_ms.is_some() => {
             "this cannot change again. Remove the `for`."
         }
         (Some(_), _) => return Ok(Timing::Saw),

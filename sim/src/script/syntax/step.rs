@@ -18,7 +18,7 @@ const PRESS_MS: u64 = 80;
 const SWIPE_MS: u64 = 300;
 const LONGEST_NAME: usize = 200;
 const COMMANDS: &str = "wait, press, hold, release, tap, swipe, down, move, up, right-click, key, type, dip, set, \
-    fail, mend, send, signal, restart, print, expect, screenshot, file, repeat, end, include, check";
+    fail, mend, send, signal, restart, insmod, rmmod, print, expect, screenshot, file, repeat, end, include, check";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
@@ -46,6 +46,8 @@ pub enum Step {
     },
     Repeat(u32),
     End,
+    /// `insmod` with its parameters, or `rmmod`.
+    Module(String, Option<Vec<String>>),
     Include(PathBuf),
     Check(String, Points),
 }
@@ -53,7 +55,7 @@ pub enum Step {
 impl Step {
     /// Whether it acts on the kit or the program. Expectations look back as far as the last such line.
     pub fn is_input(&self) -> bool {
-        matches!(self, Self::Act(_) | Self::Type(_) | Self::Brief { .. } | Self::Swipe { .. })
+        matches!(self, Self::Act(_) | Self::Type(_) | Self::Brief { .. } | Self::Swipe { .. } | Self::Module(..))
     }
 
     /// What it is called, if it begins something that only a running program can take.
@@ -134,6 +136,11 @@ pub fn parse(line: &str, names: &Names) -> Parsed<Option<Step>> {
         "repeat" => Step::Repeat(words.number("a count from 1 to 1000000", 1..=1_000_000)? as u32),
         "end" => Step::End,
         "restart" => return Ok(Some(Step::Act(vec![Action::Restart(Words::arguments(line)?)]))),
+        "insmod" => {
+            let name = words.text("a module's name")?;
+            return Ok(Some(Step::Module(name, Some(Words::arguments(line)?.into_iter().skip(1).collect()))));
+        }
+        "rmmod" => Step::Module(words.text("a module's name")?, None),
         "include" => Step::Include(words.text("a script's path")?.into()),
         "check" => check(&mut words)?,
         _ => return Err(format!("there is no command \"{}\". Use one of: {COMMANDS}.", printable(&command))),

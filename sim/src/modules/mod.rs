@@ -1,0 +1,17 @@
+//! Students' own kernel modules. docs/modules.md says what they can do.
+//!
+//! A module's unchanged sources are compiled against stand-in headers (`build`), and run in a process of their own
+//! (`process`, `memory`). `kernel` answers that code's requests, and `board` is the hardware behind them. To the kit,
+//! all the modules are one more device (`driver`).
+
+pub mod board;
+pub mod build;
+mod commands;
+mod driver;
+mod image;
+mod kernel;
+mod memory;
+mod process;
+
+pub use driver::Modules;
+pub use kernel::{Caller, Kernel, Operation, Order, Signal, own_process_id};

@@ -1,0 +1,110 @@
+//! Makefiles, loading, and what is said when a module does not build or load.
+
+use std::fs;
+
+use super::{in_folder, passes, run, source, write};
+use crate::programs::Bench;
+
+const PROJECT: &str = "kit = \"achro-em\"\nmodules = [\"my driver\"]\nbuild = \"make -s\"\ntests = \"a.script\"\n\
+                       [[device]]\npath = \"/dev/pair\"\nmajor = 242\n";
+const KBUILD: &str = "ifneq ($(KERNELRELEASE),)\nobj-m := base.o two-parts.o\ntwo-parts-objs := a.o b.o\n\
+                      ccflags-y += -DMAJOR_NUMBER=242 -I$(src)/include\nelse\nall:\n\
+                      \t$(MAKE) -C /no/kernel M=\"$(CURDIR)\" modules\n\tcp base.ko /nowhere\n\tadb push base.ko /data\nendif\n";
+
+fn project() -> Bench {
+    let bench = Bench::new(&["cc"]);
+    write(&bench, "achro.toml", PROJECT);
+    write(&bench, "Makefile", "all:\n\t$(MAKE) -C 'my driver'\n");
+    write(&bench, "my driver/Makefile", KBUILD);
+    write(
+        &bench,
+        "my driver/include/all.h",
+        "#include <linux/fs.h>\nint twice(int);\nextern struct file_operations operations;\n",
+    );
+    write(&bench, "my driver/base.c", "#include <all.h>\nint twice(int n) { return 2 * n; }\nEXPORT_SYMBOL(twice);\n");
+    let start = "#include <all.h>\nint init_module(void) { return register_chrdev(MAJOR_NUMBER, \"other_name\", &operations); }\n\
+                 void cleanup_module(void) { unregister_chrdev(MAJOR_NUMBER, \"other_name\"); }\n";
+    write(&bench, "my driver/a.c", start);
+    let calls = "#include <all.h>\nstatic int base = 1;\nmodule_param(base, int, 0);\n\
+                 static int on_open(struct inode *inode, struct file *file) { printk(\"opened %d\", twice(base++) + iminor(inode)); return 0; }\n\
+                 struct file_operations operations = { open: on_open };\n";
+    write(&bench, "my driver/b.c", calls);
+    bench
+}
+
+#[test]
+fn a_kbuild_makefile_gives_several_modules_and_leaves_no_ko() {
+    let bench = project();
+    let script = "type \": < /dev/pair\\n\"\nexpect dmesg \"opened 2\"\nrmmod two-parts\ntype \"cat /dev/pair\\n\"\n\
+                  expect output \"No such device\"\ninsmod two_parts base=0x10\ntype \": < /dev/pair\\n\"\nexpect new dmesg \"opened 32\"";
+    write(&bench, "a.script", script);
+    passes(in_folder(&bench, &["test"]));
+    assert_eq!(fs::read_dir(bench.path("my driver")).unwrap().count(), 5);
+    for (script, message) in [
+        ("rmmod base", "rmmod base: two_parts uses it."),
+        ("insmod two_parts size=1", "it has no parameter \"size\". It has base."),
+        ("insmod two_parts base=many", "\"many\" does not fit the parameter base, whose type is int."),
+        ("insmod three", "the project has no such module. It has base, two_parts."),
+    ] {
+        write(&bench, "a.script", script);
+        in_folder(&bench, &["exec", "--script", "a.script"]).fails(1, message);
+    }
+}
+
+#[test]
+fn the_consoles_commands_work() {
+    let commands = "sudo insmod 'my driver/two-parts.ko' base=5 && ! insmod two-parts.ko && mknod /dev/third c 242 3 && exec 3< /dev/third
+        ! rmmod two_parts && exec 3<&- && grep 242 /proc/devices && lsmod | cut -c 1-9 && dmesg -c | cut -d ] -f 2 && dmesg
+        rm /dev/third && ! ls /dev/third && rmmod two_parts && grep -c two /proc/modules; true";
+    let finished = passes(in_folder(&project(), &["exec", "--config", "achro.toml", "--", "sh", "-c", commands]));
+    assert_eq!(finished.stdout, "242 other_name\nModule   \ntwo_parts\nbase     \n opened 13\n0\n");
+    assert!(finished.stderr.contains("insmod two-parts.ko: it is loaded already."), "{finished:?}");
+    finished.fails(0, "rmmod two_parts: a program has its node open.");
+}
+
+#[test]
+fn a_module_replaces_the_stock_driver_whose_major_it_takes() {
+    let code = "ACT { printk(\"got %d\", byte); } static struct file_operations operations;\n\
+                #define START register_chrdev(260, \"led\", &operations)\n#define END unregister_chrdev(260, \"led\")";
+    let commands = r"printf '\7' > /dev/fpga_led; rmmod own; printf '\1' > /dev/fpga_led";
+    passes(run("achro-em", code, commands, "expect dmesg \"got 7\"\nexpect led 01\nexpect never led 07"));
+}
+
+#[test]
+fn a_failure_to_build_or_load_says_whose_it_is() {
+    let bench = Bench::new(&["cc"]);
+    write(&bench, "achro.toml", "kit = \"gec6818\"\nmodules = [\"own.c\"]\ntests = \"a.script\"\n");
+    write(&bench, "a.script", "expect dmesg \"hello\"");
+    for (name, code) in [
+        ("gap", "ACT { i2c_transfer(0, 0, 0); }"),
+        ("refusal", "ACT {}\n#define START return -EBUSY"),
+        ("right", "ACT {}\n#define START printk(\"hello\")"),
+        ("slip", "ACT { int n = }"),
+        (
+            "timer",
+            "ACT {} static void ring(unsigned long n) {} static DEFINE_TIMER(t, ring, 0, 0);\n\
+                   #define START printk(\"hello\"); mod_timer(&t, jiffies + 9000)",
+        ),
+    ] {
+        write(&bench, &format!("{name}/own.c"), &source(code));
+    }
+    let all = ["gap", "refusal", "right", "slip", "timer"];
+    let finished = in_folder(&bench, &[&["test", "--no-sandbox", "--csv", "marks.csv", "--each"][..], &all].concat());
+    for part in ["uses i2c_transfer, which achro's kernel lacks", "returned -16", "own.c:1:", "still pending"] {
+        assert!(finished.stdout.contains(part), "{part}: {finished:?}");
+    }
+    let marks = fs::read_to_string(bench.path("marks.csv")).unwrap();
+    let last_cells: Vec<_> = marks.lines().skip(1).map(|row| row.split(',').nth(3).unwrap()).collect();
+    assert_eq!(last_cells, ["", "0", "1", "0", "0"], "{marks}");
+}
+
+#[test]
+fn a_wrong_path_is_named() {
+    let bench = Bench::new(&["cc"]);
+    write(&bench, "empty/notes.txt", "");
+    for (path, message) in
+        [("nothing", "is not there"), ("a.ko", "is built for a kit"), ("empty", "no Makefile with an obj-m line")]
+    {
+        bench.unscripted("achro-em", &["--module", path, "true"]).fails(2, message);
+    }
+}

@@ -1,0 +1,1 @@
+../../guest/use-ticker.c
