@@ -72,5 +72,10 @@ int main(int count, char **arguments) {
     CHECK(fprintf(lcd, "%-32s", "by stdio") == 32 && fclose(lcd) == 0);
     unsigned char levels[9];
     CHECK(setvbuf(switches, NULL, _IONBF, 0) == 0 && fread(levels, 9, 1, switches) == 1);
+
+    /* So is one that another file is put in the place of. */
+    CHECK(read(fileno(switches), levels, 9) >= 0 && dup2(open("/dev/null", O_RDONLY), fileno(switches)) >= 0);
+    levels[0] = 7;
+    CHECK(read(fileno(switches), levels, 9) == 0 && levels[0] == 7);
     return 0;
 }

@@ -64,7 +64,14 @@ fn for_modules() -> Vec<Row<World>> {
 fn on_devices() -> Vec<Row<World>> {
     let on_descriptor = devices::calls().map(|(number, index)| row(number, devices::answer).only(Descriptor(index)));
     let pipe_calls = each(devices::PIPE_CALLS.map(|(number, _)| number), devices::refuse_pipe_call);
-    on_descriptor.chain(pipe_calls).chain([row(SYS_exit_group, devices::count_short_writes)]).collect()
+    let closings = [
+        #[cfg(target_arch = "x86_64")]
+        row(SYS_dup2, devices::forget_descriptors).only(Descriptor(1)),
+        row(SYS_dup3, devices::forget_descriptors).only(Descriptor(1)),
+        row(SYS_close_range, devices::forget_descriptors),
+        row(SYS_exit_group, devices::count_short_writes),
+    ];
+    closings.into_iter().chain(on_descriptor).chain(pipe_calls).collect()
 }
 
 fn on_system() -> Vec<Row<World>> {

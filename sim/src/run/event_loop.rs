@@ -6,7 +6,6 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 use super::charge::CpuAccount;
@@ -277,11 +276,7 @@ impl EventLoop {
             }
             self.kit_change = self.world.kit.tick();
             super::module_calls::serve(&mut self.tracer, &self.world);
-            let owners = lock(&self.world.files).show_readiness();
-            for owner in owners {
-                self.tracer.expect_signal();
-                let _ = kill(owner, Signal::SIGIO);
-            }
+            self.tracer.show_readiness();
             if news == News::Changed {
                 self.has_changed = true;
                 let files = lock(&self.world.files);

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use nix::errno::Errno;
+use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, gettid};
 
 use super::charge;
@@ -226,7 +227,20 @@ impl Tracer {
         if signals::CALLS.contains(&entry.call().number) {
             self.expect_signal();
         }
+        // The thread may poll the device at once.
+        if *lock(&self.world.news) != News::Nothing {
+            self.show_readiness();
+        }
         self.apply(entry, reply)
+    }
+
+    /// Tells the program which devices have something to read.
+    pub fn show_readiness(&mut self) {
+        let owners = lock(&self.world.files).show_readiness();
+        for owner in owners {
+            self.expect_signal();
+            let _ = kill(owner, Signal::SIGIO);
+        }
     }
 
     fn apply(&mut self, entry: Entry, reply: Reply) -> nix::Result<()> {

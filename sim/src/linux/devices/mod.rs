@@ -132,6 +132,12 @@ pub fn refuse_pipe_call(world: &World, thread: &mut Thread) -> nix::Result<Reply
     if is_on_device { Err(Errno::EINVAL) } else { Ok(Reply::Pass) }
 }
 
+/// For a call that may close a device's descriptor without `close`.
+pub fn forget_descriptors(world: &World, _: &mut Thread) -> nix::Result<Reply> {
+    lock(&world.files).forget_descriptors();
+    Ok(Reply::Pass)
+}
+
 /// A process's end is the last moment for this.
 pub fn count_short_writes(world: &World, _: &mut Thread) -> nix::Result<Reply> {
     lock(&world.files).count_short_writes();

@@ -126,7 +126,8 @@ fn read_registers(
 ) -> nix::Result<usize> {
     let mut bytes = vec![0; length];
     // The driver leaves the rest of a long buffer as it is.
-    let mapped = thread.read_some(address, &mut bytes[..length.min(REGISTER_BYTES)])?;
+    let mapped =
+        if length > registers { thread.read_some(address, &mut bytes[..length.min(REGISTER_BYTES)])? } else { length };
     let count = file.raw.read(&mut bytes).map_err(errno)?;
     thread.write(address, &bytes[..mapped])?;
     if length < DUMP {

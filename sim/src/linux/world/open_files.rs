@@ -78,10 +78,14 @@ impl OpenFile {
     }
 }
 
+/// A file's device and inode, and its locked byte if it is memory.
+type Key = (u64, u64, Option<i64>);
+
 #[derive(Default)]
 pub struct Files {
-    /// By their device and inode, and their locked byte if they are memory.
-    open: BTreeMap<(u64, u64, Option<i64>), OpenFile>,
+    open: BTreeMap<Key, OpenFile>,
+    /// What threads have lately read by each descriptor. Asking `/proc` takes a sixth of the time of a read.
+    known: BTreeMap<(Pid, i32), Key>,
     opened: u32,
     /// While the screen is open for writing.
     pub short_writes: Option<ShortWrites>,
@@ -117,20 +121,38 @@ impl Files {
 
     /// The device file behind one of the thread's descriptors, if it is one.
     pub fn find(&mut self, thread: &Thread, fd: i32) -> Option<&mut OpenFile> {
-        self.find_in(thread.id, fd)
+        // A read has come through its descriptor's filter, so achro will hear when that is closed or replaced.
+        if thread.call.number != libc::SYS_read {
+            return self.find_in(thread.id, fd);
+        }
+        let key = self.known.get(&(thread.id, fd)).copied().or_else(|| self.key_of(thread.id, fd))?;
+        if key.2.is_none() {
+            self.known.insert((thread.id, fd), key);
+        }
+        self.open.get_mut(&key)
+    }
+
+    /// For when a descriptor may come to stand for another file.
+    pub fn forget_descriptors(&mut self) {
+        self.known.clear();
     }
 
     pub fn find_in(&mut self, id: Pid, fd: i32) -> Option<&mut OpenFile> {
+        self.key_of(id, fd).and_then(|key| self.open.get_mut(&key))
+    }
+
+    /// It also tells a memory file its position.
+    fn key_of(&self, id: Pid, fd: i32) -> Option<Key> {
         let backing = fs::metadata(format!("/proc/{id}/fd/{fd}")).ok()?;
         let (device, inode) = (backing.dev(), backing.ino());
         let (&(.., locked_byte), _) = self.open.range((device, inode, None)..(device, inode + 1, None)).next()?;
         if locked_byte.is_none() {
-            return self.open.get_mut(&(device, inode, None));
+            return Some((device, inode, None));
         }
         let info = DescriptorInfo::read(format!("/proc/{id}/fdinfo/{fd}").as_ref())?;
-        let file = self.open.get_mut(&(device, inode, Some(info.locked_byte)))?;
-        file.raw.set_position(info.position);
-        Some(file)
+        let key = (device, inode, Some(info.locked_byte));
+        self.open.get(&key)?.raw.set_position(info.position);
+        Some(key)
     }
 
     /// Adds the short writes so far to the screen's traffic.
@@ -145,6 +167,7 @@ impl Files {
     /// Closes on the kit what the program no longer has open. True if there was such a file.
     pub fn sweep(&mut self) -> bool {
         self.count_short_writes();
+        self.forget_descriptors();
         let count = self.open.len();
         self.open.retain(|_, file| !file.is_closed());
         if !self.open.values().any(OpenFile::is_memory) {
