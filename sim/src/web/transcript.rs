@@ -106,7 +106,8 @@ impl Transcript {
             }
             start += text.len();
         }
-        (!pieces.is_empty()).then(|| json!({ "type": "console", "pieces": pieces, "skipped": seen < self.start }))
+        let skipped = seen < self.start;
+        (skipped || !pieces.is_empty()).then(|| json!({ "type": "console", "pieces": pieces, "skipped": skipped }))
     }
 }
 

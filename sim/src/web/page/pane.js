@@ -16,7 +16,14 @@ export function followEnd(pane, draw, { pointingIsReading = false, staysPut = ()
   let [isScrolledUp, isPointedAt, hasNews, lastTop] = [false, false, false, 0];
 
   const isSelected = () => getSelection()?.isCollapsed === false && pane.contains(getSelection()?.anchorNode ?? null);
+  const noteScrolling = () => {
+    const isAtEnd = pane.scrollHeight - pane.scrollTop - pane.clientHeight < NEAR;
+    isScrolledUp = !isAtEnd && (isScrolledUp || pane.scrollTop < lastTop);
+    lastTop = pane.scrollTop;
+  };
   const update = () => {
+    // News can come before the scroll event.
+    noteScrolling();
     const isFull = pane.scrollHeight > pane.clientHeight;
     const isRead = isSelected() || (isFull && !staysPut() && (isScrolledUp || isPointedAt));
     offer.hidden = !(isRead && hasNews);
@@ -29,10 +36,8 @@ export function followEnd(pane, draw, { pointingIsReading = false, staysPut = ()
 
   pane.onscroll = () => {
     const wasScrolledUp = isScrolledUp;
-    const isAtEnd = pane.scrollHeight - pane.scrollTop - pane.clientHeight < NEAR;
-    isScrolledUp = !isAtEnd && (isScrolledUp || pane.scrollTop < lastTop);
-    lastTop = pane.scrollTop;
-    if (wasScrolledUp && isAtEnd) update();
+    noteScrolling();
+    if (wasScrolledUp && !isScrolledUp) update();
   };
   pane.onpointermove = (event) => (isPointedAt = pointingIsReading && event.pointerType === "mouse");
   pane.onpointerleave = () => {
@@ -40,7 +45,7 @@ export function followEnd(pane, draw, { pointingIsReading = false, staysPut = ()
     update();
   };
   const stopReading = () => {
-    isScrolledUp = isPointedAt = false;
+    [isScrolledUp, isPointedAt, lastTop] = [false, false, 0];
     if (isSelected()) getSelection()?.removeAllRanges();
     update();
   };
