@@ -8,7 +8,7 @@ use achro_support::failure::{Failure, Result};
 use crossbeam_channel::{Receiver, Sender};
 
 use crate::harness::{Harness, Subject};
-use crate::live::{self, LiveView, Request};
+use crate::live::{self, LiveView, UserRequest};
 use crate::options::Options;
 use crate::script::{Opening, Script};
 use crate::terminal::{self, has_terminal};
@@ -19,7 +19,7 @@ use crate::web;
 pub struct FrontEnd {
     pub(crate) source: InputSource,
     timeline: Timeline,
-    pub(crate) requests: (Sender<Request>, Receiver<Request>),
+    pub(crate) requests: (Sender<UserRequest>, Receiver<UserRequest>),
 }
 
 pub(crate) enum InputSource {
@@ -64,7 +64,7 @@ impl FrontEnd {
     /// For a signal handler: ends a live run, or a script before its next line.
     pub fn quitter(&self) -> impl Fn() + Send + 'static {
         let requests = self.requests.0.clone();
-        move || _ = requests.send(Request::Quit)
+        move || _ = requests.send(UserRequest::Quit)
     }
 
     /// Shows on the page why the command has failed. The terminal hears of that only after the page has closed.

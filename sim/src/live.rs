@@ -27,7 +27,7 @@ const MOST_WAITING: usize = 256;
 
 /// What the person asks for.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Request {
+pub enum UserRequest {
     Act(Action),
     /// A key that the view may turn into other actions.
     Typed(Key),
@@ -78,7 +78,7 @@ impl LiveView for Unseen {
     fn refresh(&mut self, _: &MockKit) {}
 }
 
-pub fn run(harness: &mut Harness, view: &mut dyn LiveView, requests: &Receiver<Request>) -> Result<()> {
+pub fn run(harness: &mut Harness, view: &mut dyn LiveView, requests: &Receiver<UserRequest>) -> Result<()> {
     let mut waiting = InputQueue::default();
     let (mut spent_until, mut next_frame) = (Instant::now(), Instant::now());
     let mut paused = false;
@@ -94,11 +94,11 @@ pub fn run(harness: &mut Harness, view: &mut dyn LiveView, requests: &Receiver<R
         }
         view.set_typing(harness.subject.typing());
         match request {
-            Some(Request::Quit) => {
+            Some(UserRequest::Quit) => {
                 view.quit();
                 return Ok(());
             }
-            Some(Request::Pause(pause)) => {
+            Some(UserRequest::Pause(pause)) => {
                 paused = pause;
                 harness.subject.set_paused(pause);
             }
@@ -113,14 +113,14 @@ pub fn run(harness: &mut Harness, view: &mut dyn LiveView, requests: &Receiver<R
             let typing = harness.subject.typing();
             view.set_typing(typing);
             match request {
-                Request::Act(action) => harness.act(&[action]),
-                Request::Typed(key) => waiting.put_first(view.translate(key, &kit)),
-                Request::HoldOrType(button, key) if typing == Typing::Known(true) => {
+                UserRequest::Act(action) => harness.act(&[action]),
+                UserRequest::Typed(key) => waiting.put_first(view.translate(key, &kit)),
+                UserRequest::HoldOrType(button, key) if typing == Typing::Known(true) => {
                     waiting.never_held.insert(button);
                     waiting.put_first(vec![Action::Key(key)]);
                 }
-                Request::HoldOrType(button, _) => waiting.put_first(vec![Action::Hold(button)]),
-                Request::Wait(_) | Request::Pause(_) | Request::Quit => {}
+                UserRequest::HoldOrType(button, _) => waiting.put_first(vec![Action::Hold(button)]),
+                UserRequest::Wait(_) | UserRequest::Pause(_) | UserRequest::Quit => {}
             }
         }
         if Instant::now() >= next_frame {
@@ -135,7 +135,7 @@ pub fn run(harness: &mut Harness, view: &mut dyn LiveView, requests: &Receiver<R
     let signal = harness.subject.process().and_then(|process| process.fatal_signal());
     let signal = signal.and_then(|number| Signal::try_from(number).ok()).map(Signal::as_str);
     if view.stays_after_end(ProgramEnd { failed, status, signal }) {
-        while requests.recv_timeout(FRAME) != Ok(Request::Quit) {
+        while requests.recv_timeout(FRAME) != Ok(UserRequest::Quit) {
             view.refresh(&harness.kit);
         }
     }
@@ -145,7 +145,7 @@ pub fn run(harness: &mut Harness, view: &mut dyn LiveView, requests: &Receiver<R
 /// Actions in their order, each held back until a wait is over and its switch has stayed as it is for long enough.
 #[derive(Default)]
 struct InputQueue {
-    requests: VecDeque<Request>,
+    requests: VecDeque<UserRequest>,
     resume_at_ms: u64,
     /// When each button last changed, and how often its device had been read by then.
     changes: BTreeMap<String, (u64, u64)>,
@@ -155,7 +155,7 @@ struct InputQueue {
 
 impl InputQueue {
     fn put_first(&mut self, actions: Vec<Action>) {
-        actions.into_iter().rev().for_each(|action| self.requests.push_front(Request::Act(action)));
+        actions.into_iter().rev().for_each(|action| self.requests.push_front(UserRequest::Act(action)));
     }
 
     fn next_due(
@@ -164,7 +164,7 @@ impl InputQueue {
         paused: bool,
         reads: impl Fn(&str) -> u64,
         mut is_ready_for: impl FnMut(&Action) -> bool,
-    ) -> Option<Request> {
+    ) -> Option<UserRequest> {
         loop {
             // A flood is hurried through. Dropping part of it could lose a release.
             let patient = self.requests.len() <= MOST_WAITING;
@@ -172,22 +172,23 @@ impl InputQueue {
                 return None;
             }
             let next = self.requests.front()?;
-            if patient && matches!(next, Request::Act(action) if !is_ready_for(action)) {
+            if patient && matches!(next, UserRequest::Act(action) if !is_ready_for(action)) {
                 return None;
             }
             // A press may open a prompt, so what a key means is known only when the program has read that press.
-            let is_key = matches!(next, Request::Typed(_) | Request::HoldOrType(..) | Request::Act(Action::Key(_)));
+            let is_key =
+                matches!(next, UserRequest::Typed(_) | UserRequest::HoldOrType(..) | UserRequest::Act(Action::Key(_)));
             let is_unread = |(button, &(at_ms, reads_then)): (&String, &(u64, u64))| {
                 now_ms < at_ms + UNREAD_PRESS_MS && reads(button) == reads_then
             };
             if patient && is_key && self.changes.iter().any(is_unread) {
                 return None;
             }
-            if matches!(next, Request::Act(Action::Release(button)) if self.never_held.remove(button)) {
+            if matches!(next, UserRequest::Act(Action::Release(button)) if self.never_held.remove(button)) {
                 self.requests.pop_front();
                 continue;
             }
-            if let Request::Act(Action::Hold(button) | Action::Release(button)) = next {
+            if let UserRequest::Act(Action::Hold(button) | Action::Release(button)) = next {
                 let reads = reads(button);
                 let is_too_soon = self.changes.get(button).is_some_and(|&(at_ms, reads_then)| {
                     now_ms < at_ms + if reads > reads_then { SHORTEST_PRESS_MS } else { UNREAD_PRESS_MS }
@@ -198,7 +199,7 @@ impl InputQueue {
                 self.changes.insert(button.clone(), (now_ms, reads));
             }
             match self.requests.pop_front()? {
-                Request::Wait(ms) => self.resume_at_ms = now_ms + ms,
+                UserRequest::Wait(ms) => self.resume_at_ms = now_ms + ms,
                 request => return Some(request),
             }
         }
@@ -212,18 +213,18 @@ mod tests {
     #[test]
     fn a_wait_and_a_pause_hold_actions_back() {
         let mut waiting = InputQueue::default();
-        waiting.requests.extend([Request::Wait(400), Request::Act(Action::Up)]);
+        waiting.requests.extend([UserRequest::Wait(400), UserRequest::Act(Action::Up)]);
         assert_eq!(waiting.next_due(100, false, |_| 0, |_| true), None);
         assert_eq!(waiting.next_due(499, false, |_| 0, |_| true), None);
         assert_eq!(waiting.next_due(500, true, |_| 0, |_| true), None);
-        assert_eq!(waiting.next_due(500, false, |_| 0, |_| true), Some(Request::Act(Action::Up)));
+        assert_eq!(waiting.next_due(500, false, |_| 0, |_| true), Some(UserRequest::Act(Action::Up)));
     }
 
     #[test]
     fn a_click_lasts_longer_while_the_program_has_not_read_it() {
         for (reads, length_ms) in [(1, 40), (0, 100)] {
             let mut waiting = InputQueue::default();
-            waiting.requests.extend([Action::Hold("2".into()), Action::Release("2".into())].map(Request::Act));
+            waiting.requests.extend([Action::Hold("2".into()), Action::Release("2".into())].map(UserRequest::Act));
             waiting.next_due(0, false, |_| 0, |_| true).unwrap();
             assert_eq!(
                 (0..999).find(|&ms| waiting.next_due(ms, false, |_| reads, |_| true).is_some()),
@@ -234,8 +235,8 @@ mod tests {
 
     #[test]
     fn a_key_waits_until_the_press_before_it_has_been_read() {
-        let (mut waiting, key) = (InputQueue::default(), Request::Typed(Key::Char('q')));
-        waiting.requests.extend([Request::Act(Action::Hold("2".into())), key.clone()]);
+        let (mut waiting, key) = (InputQueue::default(), UserRequest::Typed(Key::Char('q')));
+        waiting.requests.extend([UserRequest::Act(Action::Hold("2".into())), key.clone()]);
         waiting.next_due(0, false, |_| 0, |_| true).unwrap();
         assert_eq!(waiting.next_due(10, false, |_| 0, |_| true), None);
         assert_eq!(waiting.next_due(10, false, |_| 1, |_| true), Some(key));
@@ -246,11 +247,11 @@ mod tests {
         let (mut waiting, mut done) = (InputQueue::default(), Vec::new());
         let flood = vec![[Action::Hold("2".into()), Action::Release("2".into())]; 1000].concat();
         for action in flood.clone() {
-            waiting.requests.push_back(Request::Act(action));
+            waiting.requests.push_back(UserRequest::Act(action));
             done.extend(std::iter::from_fn(|| waiting.next_due(0, false, |_| 0, |_| true)));
             assert!(waiting.requests.len() <= MOST_WAITING);
         }
         done.extend((0..40_000).filter_map(|now_ms| waiting.next_due(now_ms, false, |_| 0, |_| true)));
-        assert_eq!(done, flood.into_iter().map(Request::Act).collect::<Vec<_>>());
+        assert_eq!(done, flood.into_iter().map(UserRequest::Act).collect::<Vec<_>>());
     }
 }

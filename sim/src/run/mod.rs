@@ -79,7 +79,7 @@ fn run_in(world: &Arc<World>, options: &Options, job: &Job, program: &Path) -> R
     // The front end takes the keyboard, so the guard that gives it back must follow at once.
     let mut front_end = FrontEnd::open(options, &kit)?;
     let install_guard = || Guard::install(kit.backend().clean_up(false), restore_terminal, front_end.quitter());
-    let guard = Site::lasting().is_none().then(install_guard).transpose()?;
+    let guard = Site::for_reruns().is_none().then(install_guard).transpose()?;
     let opened =
         console_settings(options, &kit, &front_end).map(|settings| Console::open(&settings, front_end.quitter()));
     let no_terminal =

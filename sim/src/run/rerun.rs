@@ -19,7 +19,7 @@ pub fn run_on_request(load: impl Fn() -> Result<(MockKit, Job)>, options: &Optio
     // The project file may name another kit later.
     let options = &Options { prefers_browser: true, ..options.clone() };
     // A process can take its signals and its keyboard only once, so they belong to the site and not to a run.
-    let site = Site::make_lasting();
+    let site = Site::keep_for_reruns();
     let (for_signals, for_keys) = (site.clone(), site.clone());
     let _guard = Guard::install(kit.backend().clean_up(false), || (), move || for_signals.interrupt())?;
     keyboard::listen(move |key| for_keys.type_key(key));

@@ -12,7 +12,7 @@ use super::files::Files;
 use super::snapshot::Snapshot;
 use super::syntax::Probe;
 use crate::harness::{Harness, Process};
-use crate::live::Request;
+use crate::live::UserRequest;
 
 /// A long wait is spent in slices, so that a signal need not wait for its end.
 const SLICE_MS: u64 = 250;
@@ -58,7 +58,7 @@ pub enum Wake {
 
 pub struct Context<'a> {
     pub harness: &'a mut Harness,
-    pub quit: &'a Receiver<Request>,
+    pub quit: &'a Receiver<UserRequest>,
     /// Set when a script that may have no end has nobody left to read its answers.
     pub is_abandoned: bool,
     pub files: Files,

@@ -33,7 +33,7 @@ use unread::UnreadInputs;
 
 use crate::action::Action;
 use crate::harness::Harness;
-use crate::live::Request;
+use crate::live::UserRequest;
 use crate::printed::region_of;
 use crate::results::Points;
 
@@ -157,7 +157,7 @@ impl Script {
     }
 
     /// Any request stops the script: the only one that can come is to quit.
-    pub fn run(mut self, harness: &mut Harness, quit: &Receiver<Request>) -> Result<()> {
+    pub fn run(mut self, harness: &mut Harness, quit: &Receiver<UserRequest>) -> Result<()> {
         let context = Context {
             harness,
             quit,

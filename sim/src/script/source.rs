@@ -12,7 +12,7 @@ use achro_support::{Lines, NOT_TEXT, decode_lossy, printable, read_limited, show
 use crossbeam_channel::Receiver;
 
 use super::syntax::{Names, Parsed, Step, parse};
-use crate::live::Request;
+use crate::live::UserRequest;
 
 const FILE_LIMIT: usize = 16 << 20;
 const LINE_LIMIT: usize = 1 << 20;
@@ -132,7 +132,7 @@ impl Source {
     }
 
     /// Waits for the next line. A request on `quit` ends the wait, and is left there.
-    pub fn next_line(&mut self, quit: &Receiver<Request>) -> Option<Line> {
+    pub fn next_line(&mut self, quit: &Receiver<UserRequest>) -> Option<Line> {
         self.line(|pipe| receive(pipe, quit)).or_else(|| self.unended_repeat().filter(|_| quit.is_empty()))
     }
 
@@ -245,7 +245,7 @@ fn mistake(location: Location, problem: String) -> Line {
     Line { location, text: String::new(), step: Err(problem), is_preset: false }
 }
 
-fn receive<T>(pipe: &Receiver<T>, quit: &Receiver<Request>) -> Option<T> {
+fn receive<T>(pipe: &Receiver<T>, quit: &Receiver<UserRequest>) -> Option<T> {
     let mut select = crossbeam_channel::Select::new_biased();
     let (_, quitting) = (select.recv(pipe), select.recv(quit));
     loop {

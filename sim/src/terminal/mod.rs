@@ -14,7 +14,7 @@ use crossbeam_channel::Sender;
 use keys::Keys;
 
 use super::action::Action;
-use super::live::{LiveView, Request};
+use super::live::{LiveView, UserRequest};
 use crate::harness::Typing;
 use crate::options::Options;
 
@@ -69,8 +69,8 @@ pub struct Terminal {
     shown: Vec<String>,
 }
 
-pub fn open(options: &Options, requests: Sender<Request>) -> Terminal {
-    keyboard::listen(move |key| _ = requests.send(Request::Typed(key)));
+pub fn open(options: &Options, requests: Sender<UserRequest>) -> Terminal {
+    keyboard::listen(move |key| _ = requests.send(UserRequest::Typed(key)));
     Terminal { options: options.clone(), keys: Keys::default(), size: (0, 0), shown: Vec::new() }
 }
 

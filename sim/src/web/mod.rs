@@ -21,7 +21,7 @@ use stage::ShownRun;
 
 use crate::action::Action;
 use crate::harness::Typing;
-use crate::live::{LiveView, ProgramEnd, Request};
+use crate::live::{LiveView, ProgramEnd, UserRequest};
 use crate::options::Options;
 use crate::timeline::Timeline;
 
@@ -29,24 +29,24 @@ pub struct PageView {
     run: Arc<ShownRun>,
     /// Whether the result stays on show when the program has ended well.
     keeps_result: bool,
-    /// Whether a lasting site decides what follows the run.
-    is_lasting: bool,
+    /// Whether the site outlasts the run, and decides what follows it.
+    has_reruns: bool,
 }
 
-/// Shows the kit at the lasting site, or else starts a server and prints its address.
-pub fn open(options: &Options, kit: &MockKit, timeline: &Timeline, requests: Sender<Request>) -> Result<PageView> {
+/// Shows the kit at the site for reruns, or else starts a server and prints its address.
+pub fn open(options: &Options, kit: &MockKit, timeline: &Timeline, requests: Sender<UserRequest>) -> Result<PageView> {
     transcript::start();
     transcript::set_region(crate::printed::region_of(&options.language, kit));
-    let is_lasting = Site::lasting().is_some();
-    let run = Arc::new(ShownRun::new(kit, options, is_lasting, timeline, requests.clone()));
-    Site::lasting().unwrap_or_default().show(&run, options.web.flatten())?;
+    let has_reruns = Site::for_reruns().is_some();
+    let run = Arc::new(ShownRun::new(kit, options, has_reruns, timeline, requests.clone()));
+    Site::for_reruns().unwrap_or_default().show(&run, options.web.flatten())?;
     // A dialog asks its questions in the terminal, so they can be answered there too.
     if options.takes_keys {
-        keyboard::listen(move |key| _ = requests.send(Request::Act(Action::Key(key))));
+        keyboard::listen(move |key| _ = requests.send(UserRequest::Act(Action::Key(key))));
     }
     // A game blanks the kit. Without a terminal or `--web`, nobody may be there to look and to end the run.
-    let keeps_result = !is_lasting && !options.is_game && (options.web.is_some() || stderr().is_terminal());
-    Ok(PageView { run, keeps_result, is_lasting })
+    let keeps_result = !has_reruns && !options.is_game && (options.web.is_some() || stderr().is_terminal());
+    Ok(PageView { run, keeps_result, has_reruns })
 }
 
 impl LiveView for PageView {
@@ -77,7 +77,7 @@ impl LiveView for PageView {
 
 impl Drop for PageView {
     fn drop(&mut self) {
-        if !self.is_lasting {
+        if !self.has_reruns {
             self.run.close(false);
         }
     }

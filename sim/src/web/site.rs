@@ -13,7 +13,7 @@ use super::server::Server;
 use super::stage::ShownRun;
 use super::transcript;
 use crate::action::Action;
-use crate::live::Request;
+use crate::live::UserRequest;
 use crate::options::Options;
 use crate::timeline::Timeline;
 
@@ -31,17 +31,17 @@ pub struct Site {
 }
 
 /// It takes the signals and the keyboard, so a process can have only one.
-static LASTING: OnceLock<Arc<Site>> = OnceLock::new();
+static FOR_RERUNS: OnceLock<Arc<Site>> = OnceLock::new();
 
 impl Site {
     /// From now on every run of this process shows at this site.
-    pub fn make_lasting() -> Arc<Self> {
+    pub fn keep_for_reruns() -> Arc<Self> {
         transcript::start();
-        LASTING.get_or_init(Arc::default).clone()
+        FOR_RERUNS.get_or_init(Arc::default).clone()
     }
 
-    pub fn lasting() -> Option<Arc<Self>> {
-        LASTING.get().cloned()
+    pub fn for_reruns() -> Option<Arc<Self>> {
+        FOR_RERUNS.get().cloned()
     }
 
     fn run(&self) -> Option<Arc<ShownRun>> {
@@ -68,7 +68,7 @@ impl Site {
             tell_terminal("Open that whole address in a browser to see the kit. Ctrl-C ends the run.");
         }
         if self.is_interrupted() {
-            self.send(Request::Quit);
+            self.send(UserRequest::Quit);
         }
         Ok(())
     }
@@ -76,7 +76,7 @@ impl Site {
     /// For a signal handler: ends this run, and allows no other.
     pub fn interrupt(&self) {
         self.is_interrupted.store(true, Ordering::SeqCst);
-        self.send(Request::Quit);
+        self.send(UserRequest::Quit);
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -84,10 +84,10 @@ impl Site {
     }
 
     pub fn type_key(&self, key: Key) {
-        self.send(Request::Act(Action::Key(key)));
+        self.send(UserRequest::Act(Action::Key(key)));
     }
 
-    fn send(&self, request: Request) {
+    fn send(&self, request: UserRequest) {
         if let Some(run) = self.run() {
             let _ = run.requests.send(request);
         }

@@ -171,7 +171,7 @@ fn supervise(
             if let Ok(Some(signal)) = signals.read_signal() {
                 interruption = Some(Ending::Killed(signal.ssi_signo as i32));
                 processes.kill();
-            } else if Site::lasting().is_some_and(|site| site.is_interrupted()) {
+            } else if Site::for_reruns().is_some_and(|site| site.is_interrupted()) {
                 // Under a page, a handler on another thread has taken the signal.
                 interruption.get_or_insert(Ending::Killed(libc::SIGINT));
                 processes.kill();

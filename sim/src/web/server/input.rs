@@ -6,7 +6,7 @@ use achro_support::keyboard::Key;
 use serde::Deserialize;
 
 use crate::action::{Action, key_named};
-use crate::live::Request;
+use crate::live::UserRequest;
 use crate::web::stage::{Held, Holder, Phase, ShownRun, Stage, is_settable};
 use crate::web::transcript;
 
@@ -72,7 +72,7 @@ impl<'a> TabInput<'a> {
             }
             PageMessage::Pause(pause) if matches!(phase, Phase::Running | Phase::Paused) => {
                 *phase = if pause { Phase::Paused } else { Phase::Running };
-                self.send(Request::Pause(pause));
+                self.send(UserRequest::Pause(pause));
             }
             _ if *phase != Phase::Running => {}
             PageMessage::Hold(button) => self.press(held, button, Holder::Tab(self.id), None),
@@ -105,7 +105,7 @@ impl<'a> TabInput<'a> {
             }
             PageMessage::RightClick(x, y) if can_touch => {
                 self.act(Action::Down(self.on_screen(x, y)));
-                self.send(Request::Wait(LONG_PRESS_MS));
+                self.send(UserRequest::Wait(LONG_PRESS_MS));
                 self.act(Action::Up);
             }
             PageMessage::Key(name) if let Some(key) = key_named(&name) => self.act(Action::Key(key)),
@@ -127,7 +127,7 @@ impl<'a> TabInput<'a> {
         let holders = held.buttons.entry(button.clone()).or_default();
         if holders.insert(holder) && holders.len() == 1 {
             match key {
-                Some(key) => self.send(Request::HoldOrType(button, key)),
+                Some(key) => self.send(UserRequest::HoldOrType(button, key)),
                 None => self.act(Action::Hold(button)),
             }
         }
@@ -146,10 +146,10 @@ impl<'a> TabInput<'a> {
     }
 
     fn act(&self, action: Action) {
-        self.send(Request::Act(action));
+        self.send(UserRequest::Act(action));
     }
 
-    fn send(&self, request: Request) {
+    fn send(&self, request: UserRequest) {
         let _ = self.run.requests.send(request);
     }
 }
@@ -201,7 +201,7 @@ mod tests {
             drop(tabs);
             let (mut held, mut touching) = (BTreeSet::new(), false);
             for request in requests.try_iter() {
-                let Request::Act(action) = request else { continue };
+                let UserRequest::Act(action) = request else { continue };
                 prop_assert!(action.input().is_none_or(|input| kit.check(&input).is_ok()));
                 match action {
                     Action::Hold(switch) => prop_assert!(held.insert(switch)),

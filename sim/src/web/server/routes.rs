@@ -12,7 +12,7 @@ use super::access::Access;
 use super::http::{self, HttpRequest, Refusal, Route};
 use super::{files, tab};
 use crate::action::Action;
-use crate::live::Request;
+use crate::live::UserRequest;
 use crate::sync::lock;
 use crate::web::stage::{Phase, ShownRun};
 use crate::{peer, picture};
@@ -62,7 +62,7 @@ fn run_again(stream: &TcpStream, run: &ShownRun) -> io::Result<()> {
         return http::refuse(stream, Refusal("404 Not Found", "Only a program under achro exec can run again."));
     }
     if run.stage().ask_for_another_run() {
-        let _ = run.requests.send(Request::Quit);
+        let _ = run.requests.send(UserRequest::Quit);
     }
     http::answer(stream, "200 OK", "The program runs again.")
 }
@@ -86,7 +86,7 @@ fn take_picture(stream: &TcpStream, camera: &str, request: &HttpRequest, run: &S
     let name = HEXLOWER.decode(request.parameter("name").as_bytes()).unwrap_or_default();
     match pictures.keep(&String::from_utf8_lossy(&name), &bytes) {
         Ok(path) => {
-            let _ = run.requests.send(Request::Act(Action::Set(camera.into(), path.to_string_lossy().into())));
+            let _ = run.requests.send(UserRequest::Act(Action::Set(camera.into(), path.to_string_lossy().into())));
             http::answer(stream, "200 OK", "The camera sees the picture.")
         }
         Err(error) => http::answer(stream, "500 Internal Server Error", &format!("Cannot store the picture: {error}.")),

@@ -26,7 +26,7 @@ pub use self::panel::{Panel, Phase};
 use self::pictures::Pictures;
 use self::screen::Screen;
 use super::command_state;
-use crate::live::{ProgramEnd, Request};
+use crate::live::{ProgramEnd, UserRequest};
 use crate::options::Options;
 use crate::picture;
 use crate::sync::lock;
@@ -41,7 +41,7 @@ const LAST_MESSAGE_TIME: Duration = Duration::from_secs(1);
 /// One run, as the view and the tabs share it.
 pub struct ShownRun {
     pub kit: MockKit,
-    pub requests: Sender<Request>,
+    pub requests: Sender<UserRequest>,
     /// The first message to each tab.
     pub hello: Value,
     /// Whether it is a program under `exec`, which the page can run again.
@@ -57,7 +57,7 @@ impl ShownRun {
         options: &Options,
         is_process: bool,
         timeline: &Timeline,
-        requests: Sender<Request>,
+        requests: Sender<UserRequest>,
     ) -> Self {
         let digest = Arc::new(Mutex::new(Digest::new(kit, options, is_process)));
         let follower = digest.clone();
