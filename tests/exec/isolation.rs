@@ -59,7 +59,7 @@ fn shared_objects_are_the_runs_own(compiler: &str) {
     project.compile(compiler, "counts", &["-lrt"]);
     let start = || {
         let mut command = project.command("achro-em", &["./counts", &key]);
-        let mut run = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut run = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let lines: Vec<_> = BufReader::new(run.stdout.as_mut().unwrap()).lines().take(5).map(Result::unwrap).collect();
         (run, lines)
     };
