@@ -170,7 +170,7 @@ fn a_script_types_and_sees_output_that_is_never_flushed() {
     bench.compile("tests/programs/adder.c").run("achro-em", &["./adder"], script).ok();
 
     fs::write(bench.path("numbers"), "1 2").unwrap();
-    fs::write(bench.path("script"), "expect exit 0 within 60000").unwrap();
+    fs::write(bench.path("script"), "expect exit 0").unwrap();
     let mut command = bench.command("achro-em", &["--script", "script", "./adder"]);
     let output = command.stdin(fs::File::open(bench.path("numbers")).unwrap()).output().unwrap();
     assert!(Finished::from(output).ok().contains("sum 3"));
