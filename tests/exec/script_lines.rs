@@ -227,6 +227,9 @@ fn the_sandbox_hides_included_files_as_it_does_the_script() {
     let desk = Desk::new("include answers.inc");
     desk.write("checks/answers.inc", "expect exit 0\nexpect output public\nexpect never output marker");
     desk.write("checks/note", "public").write("achro.toml", "kit = \"achro-em\"\nbuild = \"cat checks/* > seen\"");
-    desk.run(&["exec", "--config", "achro.toml", "--sandbox", "--script", "checks/a.script"], "cat checks/* seen").ok();
-    desk.run(&["test", "--config", "achro.toml", "--sandbox", "checks/a.script"], "cat checks/* seen").ok();
+    for command in [&["exec", "--script"][..], &["test"]] {
+        let arguments = [command, &["checks/a.script", "--config", "achro.toml", "--sandbox"]].concat();
+        let finished = desk.run(&arguments, "cat checks/* seen");
+        assert_eq!(finished.status, 0, "{finished:?}");
+    }
 }
