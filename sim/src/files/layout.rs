@@ -31,7 +31,7 @@ pub fn starts_clean(job: &Job) -> bool {
 /// `kit` has the paths of the kit's layer. A copy of the project is made from `built`.
 pub fn lay_out(job: &Job, built: &Path, scratch: &Path, kit: impl Iterator<Item = PathBuf>) -> Result<Layout> {
     let mut table: Vec<_> = kit.map(|path| Mount::new(Layer::Kit, &path, &path)).collect();
-    let workdir = if job.sandbox { copy::PROJECT.as_ref() } else { &job.project }.join(&job.workdir);
+    let workdir = if job.sandbox { Path::new(copy::PROJECT) } else { job.project.as_path() }.join(&job.workdir);
     table.extend(job.paths.iter().map(|(board, host)| Mount::new(Layer::Folder, workdir.join(board), host)));
     let mut copier = Copier::new(job);
     let own_root = if job.sandbox {
