@@ -1,7 +1,7 @@
 # The keys' adapter on the kernel's own input core, with another input device before it.
 other_input
 achro_em push_switch
-hardware_line 'Freescale i.MX 6Quad'
+printf 'Hardware\t: Freescale i.MX 6Quad\n' >/tmp/cpuinfo
 load uinput
 { ms 1500; echo 115 158; ms 2000; } | keypad &
 ms 300

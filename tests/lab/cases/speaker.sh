@@ -10,7 +10,7 @@ contains 'no card' "$(cat said.txt)" 'snd-pcm-oss'
 
 load snd-aloop; load snd-pcm-oss
 contains 'the card' "$(linux34 achro detect | grep sound)" 'ready'
-cat /dev/adsp >heard.raw &
+dd if=/dev/adsp of=heard.raw bs=400 &
 recorder=$!
 ms 500
 now() { awk '{ printf "%d", $1 * 1000 }' /proc/uptime; }
@@ -18,5 +18,6 @@ start=$(now)
 linux34 achro io play tone.wav
 between 'its time in ms' $(($(now) - start)) 2000 2400
 ms 2500; kill $recorder
-equal 'the samples that were heard' "$(tr -cd '\100\300' <heard.raw | wc -c)" 16000
-equal 'the stretches without a gap' "$(tr -c '\100\300' ' ' <heard.raw | tr '\100\300' ab | wc -w)" 1
+# /dev/adsp gives the wave's two levels in mu-law.
+equal 'the samples that were heard' "$(tr -cd '\217\017' <heard.raw | wc -c)" 16000
+equal 'the stretches without a gap' "$(tr -c '\217\017' ' ' <heard.raw | tr '\217\017' ab | wc -w)" 1
