@@ -1,4 +1,4 @@
-//! Prints where the kit is. It needs the feature `gps`.
+//! Prints where the kit is.
 
 use achro_devices::{Board, Gps, Result};
 

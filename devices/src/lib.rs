@@ -66,9 +66,7 @@ pub use lcd::{LcdText, TextLcd};
 pub use leds::Leds;
 pub use motor::{Rotation, StepMotor};
 pub use screen::{Orientation, Screen};
-pub use serial::{CardReader, Gy39, SerialPort, SmokeSensor, Weather};
-#[cfg(feature = "gps")]
-pub use serial::{Gps, Position};
+pub use serial::{CardReader, Gps, Gy39, Position, SerialPort, SmokeSensor, Weather};
 #[cfg(feature = "sound")]
 pub use speaker::{Sound, Speaker};
 pub use switches::{PushSwitches, SwitchEvent};

@@ -14,12 +14,13 @@ const HAS_DEVICE_CAPS: u32 = 0x8000_0000;
 /// The first video device that can stream pictures, and its name.
 pub fn find_camera(backend: &Backend) -> Result<(Node, String)> {
     let names = backend.os().list("/dev");
-    let mut numbers: Vec<u8> = names.iter().filter_map(|name| name.strip_prefix("video")?.parse().ok()).collect();
-    numbers.sort_unstable_by_key(|&number| (number < USUAL_NUMBER, number));
     let mut refusal = None;
-    for number in numbers {
-        let opened =
-            Node::open(backend, &format!("/dev/video{number}"), Access::ReadWrite, "Plug the camera in again.");
+    for name in (USUAL_NUMBER..64)
+        .chain(0..USUAL_NUMBER)
+        .map(|number| format!("video{number}"))
+        .filter(|name| names.contains(name))
+    {
+        let opened = Node::open(backend, &format!("/dev/{name}"), Access::ReadWrite, "Plug the camera in again.");
         match opened.and_then(|node| Ok((node.query::<104>(QUERYCAP)?, node))) {
             Ok((facts, node)) => {
                 let own = u32_at(&facts, if u32_at(&facts, 84) & HAS_DEVICE_CAPS == 0 { 84 } else { 88 });

@@ -2,14 +2,17 @@
 
 use std::io::Read;
 
-use jpeg_decoder::{CodingProcess, ColorTransform, Decoder, Error, PixelFormat};
+use jpeg_decoder::{CodingProcess, ColorTransform, Error, PixelFormat};
 
 use super::format::{Format, Problem, Source, TRUNCATED, checked_size, unreadable};
 use super::orientation::Orientation;
 use super::shrinker::Shrinker;
 use super::{Picture, Size};
 
-pub const FORMAT: Format = Format { check: |file| read_header(&mut Decoder::new(file)).map(drop), decode };
+pub const FORMAT: Format = Format { check: |mut file| read_header(&mut Decoder::new(&mut file)).map(drop), decode };
+
+/// Each other type of reader would add 20 KiB to the kits' binary.
+type Decoder<'a> = jpeg_decoder::Decoder<&'a mut dyn Read>;
 
 const DAMAGED: &str = "is a damaged JPEG. Copy it again, or save it again in a picture editor.";
 const RARE: &str = "is a rare kind of JPEG, such as arithmetic, lossless or 12-bit. Save it as an ordinary JPEG.";
@@ -22,14 +25,14 @@ const START: &[u8] = b"\xFF\xD8\xFF\xE0\x00\x07AVI1\x00";
 /// marker, the decoder would make up the rest.
 const END: &[u8] = b"\xFF\0\xFF\0\xFF\0\xFF\0\xFF\0\xFF\0\xFF\0\xFF\0\xFF\xD9";
 
-fn read_header(decoder: &mut Decoder<impl Read>) -> Result<(Size, PixelFormat), Problem> {
+fn read_header(decoder: &mut Decoder) -> Result<(Size, PixelFormat), Problem> {
     decoder.read_info().map_err(|error| problem(error, DAMAGED))?;
     let info = decoder.info().filter(|info| info.coding_process != CodingProcess::Lossless).ok_or(RARE)?;
     Ok((checked_size(info.width.into(), info.height.into())?, info.pixel_format))
 }
 
-fn decode(file: &mut dyn Source, space: Size) -> Result<Picture, Problem> {
-    let (size, format) = read_header(&mut Decoder::new(&mut *file))?;
+fn decode(mut file: &mut dyn Source, space: Size) -> Result<Picture, Problem> {
+    let (size, format) = read_header(&mut Decoder::new(&mut file))?;
     let mut bytes = Vec::new();
     file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map_err(unreadable)?;
     let outline = Outline::of(&bytes)?;
@@ -39,7 +42,8 @@ fn decode(file: &mut dyn Source, space: Size) -> Result<Picture, Problem> {
         return Err(TRUNCATED.into());
     }
     let body = &bytes[2..outline.end.unwrap_or(bytes.len())];
-    let mut decoder = Decoder::new(START.chain(body.strip_suffix(b"\xFF").unwrap_or(body)).chain(END));
+    let mut whole = START.chain(body.strip_suffix(b"\xFF").unwrap_or(body)).chain(END);
+    let mut decoder = Decoder::new(&mut whole);
     if let Some(transform) = outline.transform.filter(|_| format == PixelFormat::RGB24) {
         decoder.set_color_transform(transform);
     }
@@ -56,7 +60,7 @@ fn decode(file: &mut dyn Source, space: Size) -> Result<Picture, Problem> {
 }
 
 /// Chooses the least of the decoder's sizes that covers `target`.
-fn scale(decoder: &mut Decoder<impl Read>, target: Size) -> Result<Size, Error> {
+fn scale(decoder: &mut Decoder, target: Size) -> Result<Size, Error> {
     /// Shrinking by less than half makes edges uneven, so a picture up to this size is decoded twice as large.
     const SMALL: u32 = 512;
     let wanted = if target.width.max(target.height) <= SMALL { target * 2 } else { target };

@@ -1,8 +1,5 @@
 use std::time::Duration;
 
-use nmea::sentences::FixType;
-use nmea::sentences::rmc::RmcStatusOfFix;
-
 use super::link::Link;
 use super::port::SerialPort;
 use crate::Result;
@@ -50,15 +47,33 @@ impl<P: SerialPort> Gps<P> {
 }
 
 /// The sentence at the start of `bytes`: its position, or none if it says that there is none.
+///
+/// The crate `nmea` would do this, but with its parser of floats the kits' binary passes its size limit.
 fn sentence(bytes: &[u8]) -> Option<Option<Position>> {
-    let checksum = bytes.strip_prefix(b"$")?.iter().position(|&byte| byte == b'*')? + 2;
-    let (is_valid, latitude, longitude) = match nmea::parse_bytes(bytes.get(..checksum + 2)?).ok()? {
-        nmea::ParseResult::RMC(data) => (data.status_of_fix != RmcStatusOfFix::Invalid, data.lat, data.lon),
-        nmea::ParseResult::GGA(data) => (data.fix_type.is_some_and(FixType::is_valid), data.latitude, data.longitude),
+    let bytes = bytes.strip_prefix(b"$")?;
+    let (body, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'*')?);
+    let checksum = u8::from_str_radix(str::from_utf8(rest.get(1..3)?).ok()?, 16).ok()?;
+    let body = str::from_utf8(body).ok().filter(|_| body.iter().fold(checksum, |xor, byte| xor ^ byte) == 0)?;
+    // The first two letters name the satellites' system. A second `$` means that this sentence was cut short.
+    let fields: Vec<_> = body.get(2..).filter(|body| !body.contains('$'))?.split(',').collect();
+    let (has_fix, [latitude, north, longitude, east]) = match fields[..] {
+        ["RMC", _, status, a, b, c, d, ..] => (status == "A", [a, b, c, d]),
+        ["GGA", _, a, b, c, d, quality, ..] => (!matches!(quality, "" | "0"), [a, b, c, d]),
         _ => return None,
     };
-    // A sentence gives minutes, whose last digits mean nothing as degrees.
-    let rounded = |degrees: f64| (degrees * 1e6).round() / 1e6;
-    let place = latitude.zip(longitude).filter(|(north, east)| is_valid && north.abs() <= 90.0 && east.abs() <= 180.0);
-    Some(place.map(|(latitude, longitude)| Position { latitude: rounded(latitude), longitude: rounded(longitude) }))
+    if !has_fix {
+        return Some(None);
+    }
+    let (latitude, longitude) = (degrees(latitude, north, ["N", "S"], 90)?, degrees(longitude, east, ["E", "W"], 180)?);
+    Some(Some(Position { latitude, longitude }))
+}
+
+/// From degrees and minutes such as `3730.125`, to six decimals.
+fn degrees(text: &str, side: &str, sides: [&str; 2], most: u64) -> Option<f64> {
+    const MILLION: u64 = 1_000_000;
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let (whole, fraction) = (u64::from(whole.parse::<u16>().ok()?), format!("{fraction:0<6.6}").parse::<u64>().ok()?);
+    let millionths = whole / 100 * MILLION + (whole % 100 * MILLION + fraction + 30) / 60;
+    let sign = [1, -1][sides.iter().position(|&known| known == side)?];
+    (whole % 100 < 60 && millionths <= most * MILLION).then(|| f64::from(sign * millionths as i32) / 1e6)
 }

@@ -64,7 +64,6 @@ impl<P: SerialPort> Link<P> {
     }
 
     /// For a module that sends unasked: the bytes after its last frame are the start of the next one.
-    #[cfg(feature = "gps")]
     pub fn keep_listening(&mut self) {
         (self.tries, self.deadline, self.has_heard_anything) = (1, self.now() + self.patience, false);
     }

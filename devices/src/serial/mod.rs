@@ -1,7 +1,6 @@
 //! Serial ports, and the modules that courses put on them.
 
 mod card;
-#[cfg(feature = "gps")]
 mod gps;
 mod gy39;
 mod link;
@@ -9,7 +8,6 @@ mod port;
 mod smoke;
 
 pub use card::CardReader;
-#[cfg(feature = "gps")]
 pub use gps::{Gps, Position};
 pub use gy39::{Gy39, Weather};
 pub use port::SerialPort;

@@ -66,7 +66,7 @@ forward!(SerialPort {
 pub(crate) fn port_names(backend: &Backend) -> Vec<String> {
     let mut names = backend.os().list("/dev");
     names.retain(|name| FAMILIES.iter().any(|family| name.starts_with(family)) && !CONSOLES.contains(&&**name));
-    names.sort();
+    names.sort_unstable();
     names
 }
 

@@ -166,7 +166,9 @@ impl Drop for Dsp {
     fn drop(&mut self) {
         // The timer may keep the state alive a little longer, but the card must be silent and closed now.
         let mut state = lock(&self.state);
-        let _ = state.stop();
+        if state.playing.is_some() || self.backend.os().now() < state.ends_at {
+            let _ = state.stop();
+        }
         state.node = None;
     }
 }

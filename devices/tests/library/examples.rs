@@ -18,7 +18,6 @@ mod dot;
 mod first;
 #[path = "../../examples/fnd.rs"]
 mod fnd;
-#[cfg(feature = "gps")]
 #[path = "../../examples/gps.rs"]
 mod gps;
 #[path = "../../examples/gy39.rs"]

@@ -76,7 +76,7 @@ fn wav(sample_rate: u32, channels: u16, bits_per_sample: u16, sample_format: Sam
     let mut writer =
         WavWriter::new(&mut bytes, WavSpec { channels, sample_rate, bits_per_sample, sample_format }).unwrap();
     for index in 0..sample_rate / 2 * u32::from(channels) {
-        let sign = if index / u32::from(channels) * 1000 / sample_rate % 2 == 0 { 1 } else { -1 };
+        let sign = if (index / u32::from(channels) * 1000 / sample_rate).is_multiple_of(2) { 1 } else { -1 };
         match sample_format {
             SampleFormat::Int => writer.write_sample(sign << (bits_per_sample - 2)).unwrap(),
             SampleFormat::Float => writer.write_sample(sign as f32 / 2.0).unwrap(),

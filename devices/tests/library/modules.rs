@@ -168,7 +168,6 @@ proptest! {
     }
 }
 
-#[cfg(feature = "gps")]
 mod gps {
     use achro_devices::Gps;
 

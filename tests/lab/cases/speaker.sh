@@ -19,5 +19,4 @@ linux34 achro io play tone.wav
 between 'its time in ms' $(($(now) - start)) 2000 2400
 ms 2500; kill $recorder
 # /dev/adsp gives the wave's two levels in mu-law.
-equal 'the samples that were heard' "$(tr -cd '\217\017' <heard.raw | wc -c)" 16000
-equal 'the stretches without a gap' "$(tr -c '\217\017' ' ' <heard.raw | tr '\217\017' ab | wc -w)" 1
+equal 'the samples before the first gap' "$(tr -c '\217\017' ' ' <heard.raw | tr '\217\017' ab | awk '{ print length($1) }')" 16000

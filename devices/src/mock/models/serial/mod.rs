@@ -1,7 +1,6 @@
 //! Serial ports, and the modules that can be attached to them.
 
 mod discipline;
-#[cfg(feature = "gps")]
 mod gps;
 mod module;
 mod port;

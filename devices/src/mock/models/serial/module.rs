@@ -21,7 +21,6 @@ pub enum Module {
     /// The card reader: `card`.
     Rfid,
     /// A GPS receiver: `position`.
-    #[cfg(feature = "gps")]
     Gps,
 }
 
@@ -29,13 +28,7 @@ impl Module {
     /// The rate that each of them has when it is new.
     pub const BAUD: u32 = 9600;
     /// Every module.
-    pub const ALL: &[Self] = &[
-        Self::Gy39,
-        Self::Smoke,
-        Self::Rfid,
-        #[cfg(feature = "gps")]
-        Self::Gps,
-    ];
+    pub const ALL: &[Self] = &[Self::Gy39, Self::Smoke, Self::Rfid, Self::Gps];
 
     /// Its name in `--attach` and in scripts.
     pub fn name(self) -> &'static str {
@@ -103,7 +96,7 @@ impl Conversation {
 
     /// When it next sends something unasked.
     pub fn next_report(&self) -> Option<Duration> {
-        (self.module.name() == "gps" || self.repeated != 0).then_some(self.next_report)
+        (self.module == Module::Gps || self.repeated != 0).then_some(self.next_report)
     }
 
     /// Nobody has been listening.
@@ -112,7 +105,6 @@ impl Conversation {
     }
 
     /// What it sends unasked, if that is due. `date` is the time since 1970.
-    #[cfg_attr(not(feature = "gps"), expect(unused_variables))]
     pub fn report(&mut self, now: Duration, date: Duration, values: &mut Values) -> Vec<u8> {
         if self.next_report().is_none_or(|due| now < due) {
             return Vec::new();
@@ -120,7 +112,6 @@ impl Conversation {
         self.next_report = now + self.period();
         let report = match self.module {
             Module::Gy39 => gy39(self.repeated, values),
-            #[cfg(feature = "gps")]
             Module::Gps => values("position").and_then(|position| super::gps::sentences(date, &position)),
             Module::Smoke | Module::Rfid => None,
         };

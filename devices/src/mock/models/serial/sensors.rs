@@ -26,7 +26,6 @@ impl Sensors {
             ],
             Module::Smoke => vec![sensor("smoke", 0, 65_535, 0, "", "50")],
             Module::Rfid => vec![Reading::new("card", Form::Card, "none")],
-            #[cfg(feature = "gps")]
             Module::Gps => vec![Reading::new("position", Form::Position, "23.1291 113.2644")],
         };
         Self { module, readings }
