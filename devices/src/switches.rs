@@ -6,6 +6,8 @@ use crate::forward::forward;
 use crate::fpga::Input;
 
 pub(crate) const COUNT: usize = 9;
+/// What the switches read as while the Achro-i.MX6Q's RESET is down: their addresses on the bus.
+pub(crate) const IN_RESET: [u8; COUNT] = [0x50, 0x52, 0x54, 0x56, 0x58, 0x5A, 0x5C, 0x5E, 0x60];
 const POLL_PERIOD: Duration = Duration::from_millis(20);
 /// Twice the longest bounce. A change counts at its first sample, and the switch is then ignored for this long.
 const SETTLING: Duration = Duration::from_millis(10);
@@ -102,8 +104,9 @@ impl PushSwitches for FpgaSwitches {
             self.next_poll = if next > now { next } else { now + POLL_PERIOD };
         }
         let mut events = Vec::new();
-        for (switch, level) in self.input.read()?.into_iter().enumerate() {
-            let down = level != 0;
+        let levels = self.input.read()?;
+        for (switch, level) in levels.into_iter().enumerate() {
+            let down = level != 0 && levels != IN_RESET;
             if down != self.held[switch] && now >= self.settled_at[switch] {
                 self.held[switch] = down;
                 self.settled_at[switch] = now + SETTLING;

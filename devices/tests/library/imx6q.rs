@@ -35,6 +35,7 @@ fn while_reset_is_down_the_switches_read_as_their_addresses() {
     let both = || (read("/dev/fpga_push_switch", 9), read("/dev/fpga_dip_switch", 1));
     kit.input(&Input::Hold("reset".into())).unwrap();
     assert_eq!(both(), ((0x50..=0x60).step_by(2).collect(), vec![0]));
+    assert_eq!(board(&kit).push_switches().unwrap().poll().unwrap(), []);
     kit.input(&Input::Release("reset".into())).unwrap();
     assert_eq!(both(), (vec![0; 9], vec![0xFF]));
 }

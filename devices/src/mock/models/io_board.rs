@@ -77,8 +77,7 @@ pub struct PushSwitches;
 
 impl Part for PushSwitches {
     const DEVICE: Device = Device::Switches;
-    /// Each switch's address on the bus.
-    const IN_RESET: Option<&[u8]> = Some(&[0x50, 0x52, 0x54, 0x56, 0x58, 0x5A, 0x5C, 0x5E, 0x60]);
+    const IN_RESET: Option<&[u8]> = Some(&crate::switches::IN_RESET);
     const TRUSTS_LENGTH: bool = true;
 
     fn reading(registers: &[u8]) -> Reading {
