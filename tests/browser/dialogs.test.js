@@ -45,10 +45,12 @@ await scenario("a failed self test leaves its table and its advice", "gec6818", 
   await answer(page, "4 LEDs", /^No$/);
   await answer(page, "beep twice", "Skip");
   await touchCrosses(page, 800, 480);
+  await asked(page, "each key");
+  for (const name of ["K2", "K3", "K4", "K6"]) await button(page, `Key ${name}`).click();
   assert.equal(await run.exited, 1);
   await asked(page, "Result of the self test");
   const advice = "Check its cable. achro detect shows its driver.";
-  assert.deepEqual(await table(page), ["Screen|ok|", `LED|failed|${advice}`, "Buzzer|skipped|", "Touch panel|ok|"]);
+  assert.deepEqual(await table(page), ["Screen|ok|", `LED|failed|${advice}`, "Buzzer|skipped|", "Touch panel|ok|", "Keys|ok|"]);
 }, { viewport: { width: 390, height: 720 } });
 
 await scenario("a held Y answers once, and Tab and Enter always reach Yes", "achro-em", ["selftest"], async ({ page, actions }) => {

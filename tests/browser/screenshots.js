@@ -37,7 +37,7 @@ try {
     const covered = (around) => cells.filter((it) => it.shows === "#" && Math.hypot(it.row - around.row, it.column - around.column) < 2);
     const certain = [...new Set(cells.filter((it) => covered(it).length === Number(it.shows)).flatMap(covered))].slice(0, 4);
     for (const { row, column } of certain) await clickScreen(page, ...centre(row, column), { button: "right" });
-    await page.locator("#log .up").nth(certain.length).waitFor();
+    await page.locator("#log .input").nth(certain.length - 1).waitFor();
     await page.waitForTimeout(600);
   });
 
@@ -54,7 +54,9 @@ try {
   cpSync(new URL("../../examples/c/panel", import.meta.url), join(scratch, "panel"), { recursive: true });
   await shoot("gec6818", ["exec", "--config", "panel/achro.toml"], async (page) => {
     await page.getByRole("button", { name: "Choose a picture" }).waitFor();
-    await page.getByRole("slider", { name: "Smoke" }).fill("120");
+    await page.getByRole("spinbutton", { name: "Smoke" }).fill("120");
+    await page.keyboard.press("Enter");
+    await page.keyboard.press("Escape");
     await page.waitForTimeout(2000);
   }, "exec");
 } finally {
