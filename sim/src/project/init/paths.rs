@@ -86,11 +86,17 @@ impl Paths {
                 |folder: &&Path| (Reverse(count(folder)), Reverse(same_end(board, folder)), distance(near, folder));
             let files = group.iter().flat_map(|named| &named.matches).filter(|file| survey.files.contains(*file));
             let is_absent = || joined(workdir, board).is_some_and(|folder| !survey.folder.join(folder).exists());
+            // A folder that the program knows by its own name has only files of the same names.
+            let is_renamed = |best: &Path| {
+                let is_exact =
+                    |named: &&Named| named.path.file_name().is_some_and(|name| survey.files.contains(&best.join(name)));
+                group.iter().any(is_exact)
+                    && !groups.keys().any(|other| joined(workdir, other).as_deref() == Some(best))
+            };
             match files.map(|file| folder_of(file)).min_by_key(rank) {
                 Some(best) if board == Path::new("/") => mappings.root = Some(best.into()),
                 Some(best) if board.is_absolute() && !is_shared(board) => mappings.add(survey, board, best),
-                // The folder had another name on the kit.
-                Some(best) if is_absent() => _ = mappings.paths.insert(board.clone(), best.into()),
+                Some(best) if is_absent() && is_renamed(best) => _ = mappings.paths.insert(board.clone(), best.into()),
                 _ => {}
             }
             for named in group.iter().filter(|_| board.is_absolute()) {

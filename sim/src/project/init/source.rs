@@ -163,7 +163,7 @@ fn quoted_length(rest: &str) -> usize {
 }
 
 fn without_comments(text: &str) -> String {
-    let joined = text.replace("\r\n", "\n").replace("\\\n", "");
+    let joined = text.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", "");
     let (mut rest, mut code) = (joined.trim_start_matches('\u{feff}'), String::new());
     while let Some(start) = rest.find(['/', '"', '\'']) {
         code.push_str(&rest[..start]);
