@@ -11,9 +11,9 @@ use super::survey::{Survey, folder_of};
 
 const GEC6818_NODES: [&str; 7] =
     ["/dev/fb0", "/dev/input/event", "/dev/ttySAC", "/sys/kernel/gec_ctrl", "/dev/led_d", "/dev/beep", "/dev/video7"];
-/// What only the i.MX6Q's courses have: Android, a compiler, and their own names for nodes.
+/// What only the i.MX6Q's courses have: Android, a compiler, the keys' pins, the FPGA's address and the touch panel.
 const IMX6Q_SIGNS: [&str; 6] =
-    ["adb push", "achroimx", "arm-none-linux-gnueabi", "imx_gpio_nr", "0x08000000", "/dev/input/event1"];
+    ["adb push", "achroimx", "arm-none-linux-gnueabi", "imx_gpio_nr", "0x08000", "/dev/input/event1"];
 const MOST_HEX_NUMBERS: usize = 1000;
 /// Each module, with bytes of its requests or replies.
 const SERIAL_MODULES: [(&str, &str); 4] = [
@@ -35,14 +35,25 @@ pub fn kit(survey: &Survey, texts: &[&str], sources: &[&Source]) -> Option<(&'st
     let makefiles = survey.files.iter().filter(|file| makefile::NAMES.iter().any(|name| file.ends_with(name)));
     let code = sources.iter().copied().chain(modules()).map(|source| source.code.clone());
     let code = code.chain(makefiles.map(|file| survey.text(file))).collect::<String>().to_lowercase();
+    let drivers = modules().map(|module| module.code.to_lowercase()).collect::<String>();
     let imx6q = |signs: &[&str]| {
         let sign = signs.iter().find(|sign| code.contains(**sign))?;
         Some(("achro-imx6q", format!("The code has \"{sign}\".")))
     };
-    let is_on_fpga = named("/dev/fpga_").or_else(|| code.contains("iom_").then(|| "A module drives the FPGA.".into()));
+    let is_on_fpga = named("/dev/fpga_").or_else(|| {
+        ["iom_", "0x08000", "imx_gpio_nr"]
+            .iter()
+            .any(|sign| drivers.contains(sign))
+            .then(|| "A module drives the FPGA.".into())
+    });
     match is_on_fpga {
         Some(reason) => imx6q(&IMX6Q_SIGNS).or(Some(("achro-em", reason))),
-        None => imx6q(&IMX6Q_SIGNS[..2]).or_else(|| Some(("gec6818", GEC6818_NODES.into_iter().find_map(named)?))),
+        None => imx6q(&IMX6Q_SIGNS[..2]).or_else(|| {
+            let has_pins = ["pad_gpio_", "0xc001"].iter().any(|sign| drivers.contains(sign));
+            let reason =
+                GEC6818_NODES.into_iter().find_map(named).or(has_pins.then(|| "A module uses its pins.".into()));
+            Some(("gec6818", reason?))
+        }),
     }
 }
 

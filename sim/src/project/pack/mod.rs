@@ -58,7 +58,9 @@ fn explain(archive: &Archive, output: &Path, size: u64, home: &Path, kind: Board
     folders.dedup();
     let folders: Vec<_> = folders.iter().map(|folder| shown(folder)).collect();
     let ssh = match kind {
-        BoardKind::AchroEm => format!("\n  SSH           scp USER@ADDRESS:PATH/{file} .    (from this computer)"),
+        BoardKind::AchroEm => {
+            format!("\n  SSH           scp USER@ADDRESS:PATH/{file} .    (the archive's place on this computer)")
+        }
         _ => String::new(),
     };
     let more = if folders.len() > 8 { " and more" } else { "" };
