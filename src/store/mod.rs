@@ -1,4 +1,4 @@
-//! Records, saved games and settings, for every game. docs/data.md describes the files.
+//! Records, saved games and settings, for every game. docs/reference/data.md describes the files.
 //!
 //! Trouble with the disk never stops a game: it is logged once for each file, and the store goes on in memory.
 

@@ -1,4 +1,4 @@
-//! Students' own kernel modules. docs/modules.md says what they can do.
+//! Students' own kernel modules. docs/guides/modules.md says what they can do.
 //!
 //! A module's unchanged sources are compiled against stand-in headers (`build`), and run in a process of their own
 //! (`process`, `memory`). `kernel` answers that code's requests, and `board` is the hardware behind them. To the kit,

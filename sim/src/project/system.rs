@@ -27,7 +27,7 @@ pub const STOCK_LIBRARIES: [&str; 13] = [
     "libutil.so.1",
 ];
 
-/// docs/hardware.md has these facts. Where kits differ, they are those of the oldest.
+/// docs/reference/hardware.md has these facts. Where kits differ, they are those of the oldest.
 pub struct System {
     pub kind: BoardKind,
     /// Debian's name for its kind of floating point.

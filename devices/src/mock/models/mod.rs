@@ -1,4 +1,4 @@
-//! The models of the kits' drivers, as docs/hardware.md describes them.
+//! The models of the kits' drivers, as docs/reference/hardware.md describes them.
 
 mod buttons;
 #[cfg(feature = "camera")]

@@ -1,4 +1,4 @@
-//! The kits at the level of registers and pins, as docs/hardware.md lists them.
+//! The kits at the level of registers and pins, as docs/reference/hardware.md lists them.
 
 mod adc;
 mod dev_mem;
