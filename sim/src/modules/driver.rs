@@ -32,7 +32,7 @@ impl Modules {
     pub fn start(kit: &MockKit, built: Built, runtime: Process) -> io::Result<Self> {
         let board = kit.driver(|memory: &mut DevMem| memory.board());
         let board = board.unwrap_or_else(|| Arc::new(Mutex::new(Board::new(kit.kind()))));
-        let kernel = Kernel::start(kit.kind(), board, runtime, built.runtime, built.modules)?;
+        let kernel = Kernel::start(kit, board, runtime, built.runtime, built.modules)?;
         // Many drivers share the major of `misc`, and each kit gives them other minors.
         let stock = kit.nodes().into_iter().filter(|node| node.module.is_some()).collect();
         Ok(Self { kernel, stock, commands: BTreeMap::new() })

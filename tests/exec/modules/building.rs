@@ -108,3 +108,25 @@ fn a_wrong_path_is_named() {
         bench.unscripted("achro-em", &["--module", path, "true"]).fails(2, message);
     }
 }
+
+#[test]
+fn a_source_and_a_makefile_from_windows_build_and_print_in_their_language() {
+    let bench = Bench::new(&["cc"]);
+    write(&bench, "m/Makefile", "\u{feff}obj-m := a.o \r\n");
+    let code = b"#include <linux/module.h>\r\nint init_module(void) { return !printk(\"\xc4\xe3\xba\xc3\"); }\r\n\
+                 void cleanup_module(void) {}\r\n";
+    fs::write(bench.path("m/a.c"), code).unwrap();
+    passes(bench.run("gec6818", &["--module", "m"], "expect dmesg \"你好\""));
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+#[cfg(target_arch = "x86_64")]
+fn in_the_sandbox_a_module_starts_no_process_and_writes_no_file() {
+    let code = r#"ACT {} static long call(long number, const char *path) {
+            asm volatile("syscall" : "+a"(number) : "D"(path), "S"(0600) : "rcx", "r11", "memory"); return number; }
+        #define START printk("fork %ld, creat %ld %ld", call(57, 0), call(85, "/tmp/x"), call(85, "x"))"#;
+    let bench = Bench::new(&["cc"]);
+    write(&bench, "own.c", &source(code));
+    passes(bench.run("gec6818", &["--sandbox", "--module", "own.c"], "expect dmesg \"fork -38, creat -30 -30\""));
+}

@@ -69,21 +69,22 @@ fn request_of(thread: &Thread, ioctl: &Ioctl) -> u32 {
 pub fn answer(world: &World, thread: &mut Thread, file: &mut OpenFile, ioctl: &Ioctl) -> nix::Result<Reply> {
     let is_on = || thread.read(ioctl.base + ioctl.value, size_of::<i32>()).map(|bytes| bytes != [0; 4]);
     match ioctl.request {
-        FIOASYNC => return Ok(set_async(world, thread, file, ioctl.fd, is_on()?)),
-        FIONBIO => return is_on().map(|is_on| file.raw.set_nonblocking(is_on)).map(|()| Reply::Pass),
-        FIOCLEX | FIONCLEX => return Ok(Reply::Pass),
+        FIOASYNC => Ok(set_async(world, thread, file, ioctl.fd, is_on()?)),
+        FIONBIO => is_on().map(|is_on| file.raw.set_nonblocking(is_on)).map(|()| Reply::Pass),
+        FIOCLEX | FIONCLEX => Ok(Reply::Pass),
         request if Modules::answer(&file.raw) => {
             // The kernel has started the call again, but qemu has yet to run the program's handler.
             let is_early = world.modules.as_ref().is_some_and(|link| lock(&link.broken_ioctls).remove(&thread.id));
             if is_early && ioctl.base != 0 {
                 return Ok(Reply::Return(crate::trace::wait::ERESTARTSYS));
             }
-            return Ok(modules::call(world, thread, &file.raw, &Operation::Control(request, ioctl.value)));
+            modules::check_processor(world, thread);
+            Ok(modules::call(world, thread, &file.raw, &Operation::Control(request, ioctl.value)))
         }
         _ => {
             file.raw.set_word_size(ioctl.word_size);
             let result = file.raw.ioctl(request_of(thread, ioctl), &mut Remote { thread, ioctl }).map_err(errno);
-            return Ok(outcome::reply(world, file, result, outcome::polled));
+            Ok(outcome::reply(world, file, result, outcome::polled))
         }
     }
 }

@@ -30,6 +30,16 @@ pub fn call(world: &World, thread: &Thread, file: &RawFile, operation: &Operatio
     result.map_or_else(wait, |result| Reply::Polled(Some(result)))
 }
 
+/// An `ioctl`'s number and its structures depend on the size of a pointer.
+pub fn check_processor(world: &World, thread: &Thread) {
+    if thread.is_emulated && world.modules.as_ref().is_some_and(|link| !link.kernel(|kernel, _| kernel.is_for_arm())) {
+        let remedy = "Make the ARM program the command, or remove the project's programs for this computer.";
+        world.warn_once(format!(
+            "an ARM program calls a module that is built for this computer, so an ioctl may fail. {remedy}"
+        ));
+    }
+}
+
 /// Opens any node on the kit. The inner error is the reply if a module has refused it, or still sleeps in its `open`.
 pub fn open(world: &World, thread: &Thread, path: &str, flags: i32) -> std::io::Result<Result<RawFile, Reply>> {
     let Some(link) = &world.modules else { return world.kit.open(path, flags).map(Ok) };

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use achro_devices::mock::Severity;
 use achro_devices::mock::driver::Context;
-use achro_support::{decode_lossy, printable};
+use achro_support::{Region, decode_output, printable};
 
 use super::Kernel;
 
@@ -14,8 +14,9 @@ const LONGEST_LINE: usize = 1024;
 /// At least so many bytes of the log are remembered.
 const KEPT: usize = 1 << 20;
 
-#[derive(Default)]
 pub struct Log {
+    /// Whose encoding a line has if it is not UTF-8.
+    region: Region,
     /// The latest lines.
     text: String,
     /// How many bytes came before them.
@@ -30,6 +31,11 @@ pub struct Log {
 }
 
 impl Log {
+    pub(super) fn new(region: Region) -> Self {
+        let (text, forgotten, cleared, open_line, faults, places) = Default::default();
+        Self { region, text, forgotten, cleared, open_line, faults, places }
+    }
+
     pub(super) fn print(&mut self, time: Duration, text: &[u8]) {
         let text = match text {
             [b'<', b'c', b'>', rest @ ..] => rest,
@@ -49,7 +55,7 @@ impl Log {
 
     pub(super) fn end_line(&mut self, time: Duration) {
         let bytes = std::mem::take(&mut self.open_line);
-        let text = decode_lossy(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into());
+        let text = decode_output(&bytes, self.region);
         if !text.trim().is_empty() {
             let line = printable(&text.trim_end().replace('\t', " "));
             let _ = writeln!(self.text, "[{:5}.{:06}] {line}", time.as_secs(), time.subsec_micros());

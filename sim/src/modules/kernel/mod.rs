@@ -25,6 +25,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use achro_devices::BoardKind;
+use achro_devices::mock::MockKit;
 pub use files::Operation;
 pub use loader::Order;
 use nix::unistd::Pid;
@@ -92,7 +93,7 @@ pub struct Kernel {
 impl Kernel {
     /// `command` starts `runtime`. No module is loaded yet.
     pub fn start(
-        kit: BoardKind,
+        kit: &MockKit,
         board: Arc<Mutex<Board>>,
         command: Command,
         runtime: Image,
@@ -101,7 +102,7 @@ impl Kernel {
         let mut memory = Memory::new(runtime.word)?;
         let modules = modules.into_iter().map(|image| loader::Module::new(image, &mut memory));
         let mut kernel = Self {
-            kit,
+            kit: kit.kind(),
             modules: modules.collect::<Option<_>>().ok_or(io::ErrorKind::OutOfMemory)?,
             process: Some(Process::start(command, &memory.file)?),
             memory,
@@ -123,12 +124,16 @@ impl Kernel {
             descriptors: BTreeMap::new(),
             watched: Vec::new(),
             random: 1,
-            log: log::Log::default(),
+            log: log::Log::new(crate::printed::region_of("", kit)),
             made_nodes: Vec::new(),
             signals: Vec::new(),
         };
         kernel.set_time(Duration::ZERO);
         Ok(kernel)
+    }
+
+    pub fn is_for_arm(&self) -> bool {
+        self.memory.word == 4
     }
 
     /// Ends the modules' process, though the kit may live on.

@@ -47,10 +47,8 @@ impl Kernel {
             task.origin == Origin::Thread(descriptor)
                 || task.caller.as_ref().is_some_and(|caller| own_process_id(caller.thread) == Some(process))
         };
-        self.tasks
-            .iter_mut()
-            .filter(is_meant)
-            .fold(false, |any, task| task.wake(INTERRUPTIBLE | UNINTERRUPTIBLE) || any)
+        let woken = self.tasks.iter_mut().filter(is_meant).map(|task| task.wake(INTERRUPTIBLE | UNINTERRUPTIBLE));
+        woken.filter(|&is_woken| is_woken).count() > 0
     }
 
     /// `schedule_timeout`. None stands for ever.

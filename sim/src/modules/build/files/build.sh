@@ -34,7 +34,8 @@ build() {
 modules() {
 	case $1 in
 	*.c) name=${1##*/} && echo "achro|${name%.c}|${name%.c}.o|" ;;
-	*) (cd "$1" && make -s -f "$here/list.mk" achro-list ACHRO_FOLDER=@ "KERNELRELEASE=$release" ARCH=arm) ;;
+	*) [ -f "$1/Kbuild" ] || [ -f "$1/Makefile" ] || [ -f "$1/makefile" ] || return 0
+		(cd "$1" && make -s -f "$here/list.mk" achro-list ACHRO_FOLDER=@ "KERNELRELEASE=$release" ARCH=arm) ;;
 	esac
 }
 
@@ -43,7 +44,7 @@ $compiler -pipe $linking $definitions -o "$output/runtime" "$here/runtime.c" &
 status=0
 for path; do
 	case $path in */*.c) folder=${path%/*}/ ;; *.c | .) folder= ;; *) folder=$path/ ;; esac
-	modules "$path" >"$output/list" || status=1
+	modules "$path" >"$output/list" || { status=1 && continue; }
 	count=0
 	while IFS='|' read -r mark module objects own_options; do
 		[ "$mark" = achro ] || continue

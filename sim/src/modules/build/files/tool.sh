@@ -15,6 +15,6 @@ for word; do
 done
 # Otherwise make would start itself again by its real path.
 export MAKE=make
-tool=$(PATH=${PATH#*"${0%/*}":} command -v "$name") && exec "$tool" "$@"
+tool=$(PATH=${PATH##*"${0%/*}":} command -v "$name") && exec "$tool" "$@"
 echo "achro: the build needs $name, which this computer lacks. Install it." >&2
 exit 127
