@@ -33,8 +33,8 @@ impl FrontEnd {
         let requests = crossbeam_channel::unbounded();
         let mut script =
             options.script.as_deref().map(|path| Script::open(path, kit, &options.language)).transpose()?;
-        if let (Some(script), Some(folder)) = (&mut script, &options.results) {
-            script.report_to(folder)?;
+        if let (Some(script), Some(rules)) = (&mut script, &options.rules) {
+            script.judge_by(rules);
         }
         let in_browser = options.is_in_browser(kit);
         if options.is_game && script.is_none() && !in_browser && !has_terminal() {

@@ -97,5 +97,7 @@ pub enum TestStep {
         results: PathBuf,
         #[serde(with = "path_bytes")]
         trace: Option<PathBuf>,
+        /// Whether other students' runs use the script too.
+        is_submission: bool,
     },
 }

@@ -6,6 +6,8 @@ use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Form;
 use crossbeam_channel::Sender;
 
+use crate::results::Rules;
+
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     /// Shows the kit in a browser: on this port, or else on the usual one.
@@ -17,8 +19,8 @@ pub struct Options {
     pub record: Option<Recording>,
     /// Gets each input and each change of a reading, as a line of JSON.
     pub trace: Option<PathBuf>,
-    /// The private folder in which `achro test` awaits the verdicts of the script's checks.
-    pub results: Option<PathBuf>,
+    /// Under `achro test`: how the script's checks are judged.
+    pub rules: Option<Rules>,
     /// Gets the hints at the end of the run, for the reports of `achro test`.
     pub hints: Option<Sender<String>>,
     /// What the page says is running.

@@ -1,4 +1,4 @@
-//! The private folder through which `achro test` talks with the `achro exec` that runs one script.
+//! The verdicts of a script's checks, and the private folder in which a run leaves them for `achro test`.
 
 use std::fmt;
 use std::fs;
@@ -42,10 +42,10 @@ impl fmt::Display for Points {
 }
 
 /// How the script is to be judged.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Rules {
-    /// What messages call the script.
-    pub script_name: String,
+    /// Where the verdicts go.
+    pub folder: ResultFolder,
     /// A call that would corrupt the kernel fails no check.
     pub is_lenient: bool,
     /// Nothing may be written beside the script: other runs use it too, or it may be somebody else's.
@@ -101,13 +101,10 @@ pub enum Shot {
     Difference,
 }
 
+#[derive(Debug, Clone)]
 pub struct ResultFolder(pub PathBuf);
 
 impl ResultFolder {
-    pub fn rules(&self) -> PathBuf {
-        self.0.join("rules.json")
-    }
-
     /// Checks count from 0 within their script.
     pub fn result(&self, check: usize) -> PathBuf {
         self.0.join(format!("{check}.json"))

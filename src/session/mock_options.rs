@@ -77,7 +77,7 @@ pub fn front_end(options: &Options, purpose: Purpose, seed: u64) -> host::Option
         script: options.script.clone(),
         record,
         trace: options.trace.clone(),
-        results: None,
+        rules: None,
         hints: None,
         command: format!("achro {}", arguments.join(" ")),
         replay_command: replay::command(options.foreign_words, seed, "run.script"),

@@ -54,7 +54,9 @@ impl Suite {
         }
         let shots = [Shot::Screen, Shot::Panel, Shot::Difference].map(|shot| (shot, folder.picture(index, shot)));
         let pictures = shots.into_iter().filter(|(_, path)| mark == Mark::Failed && path.exists()).collect();
-        let hints = outcome.filter(|_| mark == Mark::Failed).map(|outcome| outcome.hints.clone()).unwrap_or_default();
+        let is_new = |hint: &&String| !explanation.contains(hint.trim_end_matches('.'));
+        let hints = outcome.iter().filter(|_| mark == Mark::Failed).flat_map(|outcome| &outcome.hints);
+        let hints = hints.filter(is_new).cloned().collect();
         Marked { mark, explanation, hints, result, has_begun, pictures }
     }
 
@@ -96,16 +98,17 @@ impl Suite {
     /// Whether another try may well give marks that these results lack.
     pub fn is_cut_short(&self) -> bool {
         let has_no_mark = |submission| self.marks(submission).iter().all(|&mark| mark == Mark::Unmarked);
-        self.submissions.iter().any(Submission::is_cut_short) || self.submissions.iter().all(has_no_mark)
+        self.submissions.iter().any(|one| self.has_cut_short(one)) || self.submissions.iter().all(has_no_mark)
     }
-}
 
-impl Submission {
-    /// Whether an interruption or the machine has kept a script from running to its end.
-    pub fn is_cut_short(&self) -> bool {
+    /// Whether an interruption or the machine has left a check of this submission with no mark.
+    pub fn has_cut_short(&self, submission: &Submission) -> bool {
         let is_machines =
             |outcome: &Outcome| outcome.problem.as_ref().is_some_and(|problem| problem.blame == Blame::Machine);
-        self.runs.iter().any(|run| self.build.get().or(run.get()).is_none_or(is_machines))
+        self.checks.iter().zip(self.marks(submission)).any(|(check, &mark)| {
+            let outcome = submission.build.get().or(submission.runs[check.script].get());
+            mark == Mark::Unmarked && outcome.is_none_or(is_machines)
+        })
     }
 }
 

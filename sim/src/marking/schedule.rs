@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use achro_support::failure::{Blame, Failure, Result};
-use achro_support::shown;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::child::{self, Finished};
@@ -18,7 +17,7 @@ use super::suite::{ScriptFile, Submission, Suite};
 use crate::files::scratch::Scratch;
 use crate::job::{Job, TestStep};
 use crate::outcome::{Outcome, Problem};
-use crate::results::{self, CheckResult, Rules, Verdict};
+use crate::results::{self, CheckResult, Verdict};
 
 /// In real time, a run mostly sleeps.
 const REAL_TIME_RUNS_FOR_EACH_CORE: usize = 6;
@@ -176,15 +175,15 @@ impl Scheduler<'_> {
         job: &Job,
         temporary: &Path,
     ) -> Result<Option<Outcome>> {
-        let rules = Rules {
-            script_name: shown(&script.path),
-            is_lenient: job.lenient,
-            is_read_only: self.suite.is_class || job.sandbox,
-        };
         let folder = submission.results(script);
-        fs::create_dir_all(&folder.0).and_then(|()| results::write(&folder.rules(), &rules)).map_err(no_space)?;
+        fs::create_dir_all(&folder.0).map_err(no_space)?;
         let trace = self.request.trace.clone();
-        let step = TestStep::Check { script: script.path.clone(), results: folder.0.clone(), trace };
+        let step = TestStep::Check {
+            script: script.path.clone(),
+            results: folder.0.clone(),
+            trace,
+            is_submission: self.suite.is_class,
+        };
         let Some(Finished { outcome, shortage, .. }) = self.perform(job, step, temporary) else { return Ok(None) };
 
         let verdict = |check| results::read::<CheckResult>(&folder.result(check)).ok().map(|result| result.verdict);

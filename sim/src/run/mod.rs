@@ -109,7 +109,7 @@ fn run_in(world: &Arc<World>, options: &Options, job: &Job, program: &Path) -> R
     let end = end.get_or_init(Default::default);
     let verdict = verdict::give(world, end, job.lenient);
     match &options.hints {
-        Some(hints) => verdict::hints_for_failed_checks(world).into_iter().for_each(|hint| _ = hints.send(hint)),
+        Some(hints) => verdict::send_hints(world, hints)?,
         None => verdict::advise(world, end, driven.is_err(), is_scripted),
     }
     if let (Err(_), Err(failure)) = (&driven, &verdict)

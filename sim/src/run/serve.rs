@@ -12,6 +12,7 @@ use super::{build, requirements, run};
 use crate::job::{Job, KitChoice, TestStep};
 use crate::options::Options;
 use crate::outcome::Outcome;
+use crate::results::{ResultFolder, Rules};
 
 pub fn serve(new_kit: impl Fn(&KitChoice) -> Result<MockKit>) -> Result<()> {
     let (mut socket, job) =
@@ -39,10 +40,14 @@ fn perform(job: &Job, new_kit: impl Fn(&KitChoice) -> Result<MockKit>, hints: Se
             let command = build::build(job, copy.as_deref(), is_submission)?;
             build::store_modules(job, || Ok(new_kit(&job.kit)?.kind()), copy.as_deref(), &command)
         }
-        Some(TestStep::Check { script, results, trace }) => {
+        Some(TestStep::Check { script, results, trace, is_submission }) => {
             let options = Options {
                 script: Some(script),
-                results: Some(results),
+                rules: Some(Rules {
+                    folder: ResultFolder(results),
+                    is_lenient: job.lenient,
+                    is_read_only: is_submission || job.sandbox,
+                }),
                 hints: Some(hints),
                 trace,
                 language: job.language.clone(),

@@ -1,12 +1,16 @@
 //! What achro says at the end of a run, and its exit status.
 
 use achro_devices::mock::Severity;
-use achro_support::failure::{Failure, Result};
+use achro_support::failure::{Blame, Failure, Result};
+use crossbeam_channel::Sender;
 
 use crate::diagnose::hints::Occasion;
 use crate::linux::world::World;
 use crate::output::tell;
+use crate::sync::lock;
 use crate::trace::ending::Ending;
+
+const MOST_WARNINGS_SENT: usize = 5;
 
 #[derive(Default, Clone)]
 pub struct End {
@@ -48,7 +52,12 @@ pub fn advise(world: &World, end: &End, has_script_failed: bool, is_scripted: bo
     world.advice.give(&world.tree, &world.kit, occasion).iter().for_each(tell);
 }
 
-/// Under `achro test` a script does not fail as a whole, so the reports decide whether to show these.
-pub fn hints_for_failed_checks(world: &World) -> Vec<String> {
-    world.advice.give(&world.tree, &world.kit, Occasion::Failed)
+/// Under `achro test` a script does not fail as a whole, so the reports decide whether to show the hints.
+/// The failure says that the computer may be why a check has failed.
+pub fn send_hints(world: &World, hints: &Sender<String>) -> Result<()> {
+    let told = lock(&world.warnings).clone().into_iter().take(MOST_WARNINGS_SENT);
+    let (minor, major): (Vec<_>, Vec<_>) = told.partition(|line| line.starts_with("warning"));
+    let advice = world.advice.give(&world.tree, &world.kit, Occasion::Failed);
+    [major, advice, minor].into_iter().flatten().for_each(|hint| _ = hints.send(hint));
+    lock(&world.missing_tool).take().map_or(Ok(()), |line| Err(Failure::runtime(line).blaming(Blame::Machine)))
 }

@@ -1,7 +1,6 @@
 //! Runs a script for `achro test`: each check gets a verdict, and a failure skips to the next one.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::thread::JoinHandle;
 
 use achro_devices::mock::driver::Reading;
@@ -19,7 +18,7 @@ use super::syntax::Step;
 use crate::action::Action;
 use crate::options::has_panel;
 use crate::printed::as_seen;
-use crate::results::{self, Cause, CheckResult, ResultFolder, Rules, Shot, Verdict};
+use crate::results::{self, Cause, CheckResult, Rules, Shot, Verdict};
 use crate::timeline::{Event, RECENT};
 use crate::{panel_picture, picture};
 
@@ -37,8 +36,7 @@ struct Start {
 }
 
 pub struct Judge {
-    folder: ResultFolder,
-    pub rules: Rules,
+    rules: Rules,
     /// The statuses that an `expect exit` names.
     expected_exits: BTreeSet<u8>,
     /// The lines before the first `check` belong to it.
@@ -53,28 +51,13 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn open(folder: &Path, expected_exits: BTreeSet<u8>) -> Result<Self> {
-        let folder = ResultFolder(folder.to_owned());
-        let rules: Rules = results::read(&folder.rules()).map_err(|error| {
-            Failure::usage(format!("{}: {error}. Only `achro test` uses --results.", shown(&folder.rules())))
-        })?;
+    pub fn new(rules: Rules, expected_exits: BTreeSet<u8>) -> Self {
         let (has_met_check, check, start, is_decided, has_passed, is_fresh, saving) = Default::default();
-        Ok(Self {
-            folder,
-            rules,
-            expected_exits,
-            has_met_check,
-            check,
-            start,
-            is_decided,
-            has_passed,
-            is_fresh,
-            saving,
-        })
+        Self { rules, expected_exits, has_met_check, check, start, is_decided, has_passed, is_fresh, saving }
     }
 
     pub fn album(&self) -> Album {
-        if self.rules.is_read_only { Album::Private(self.folder.0.clone()) } else { Album::BesideScript }
+        if self.rules.is_read_only { Album::Private(self.rules.folder.0.clone()) } else { Album::BesideScript }
     }
 
     /// Whether the rest of this check's lines are passed over.
@@ -219,7 +202,7 @@ impl Judge {
             .map(|state| (state.device.clone(), value(&state, &readings)))
             .collect();
         result.warnings = self.new_faults(runner).iter().map(ToString::to_string).collect();
-        let path = self.folder.result(self.check);
+        let path = self.rules.folder.result(self.check);
         results::write(&path, &result).map_err(|error| {
             Failure::runtime(format!("cannot write {}: {error}. Set TMPDIR to a folder with free space.", shown(&path)))
                 .blaming(Blame::Machine)
@@ -233,7 +216,8 @@ impl Judge {
             runner.context.difference.take().map(|(picture, _)| picture),
         );
         let has_panel = has_panel(&runner.context.harness.kit);
-        let paths = [Shot::Screen, Shot::Panel, Shot::Difference].map(|shot| self.folder.picture(self.check, shot));
+        let paths =
+            [Shot::Screen, Shot::Panel, Shot::Difference].map(|shot| self.rules.folder.picture(self.check, shot));
         self.await_pictures()?;
         self.saving = Some(std::thread::spawn(move || {
             let pictures = [screen, has_panel.then(|| panel_picture::draw(&readings)), difference];

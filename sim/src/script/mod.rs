@@ -35,7 +35,7 @@ use crate::action::Action;
 use crate::harness::Harness;
 use crate::live::UserRequest;
 use crate::printed::region_of;
-use crate::results::Points;
+use crate::results::{Points, Rules};
 
 /// No kit has so many switches and settings.
 const MOST_PRESETS: usize = 256;
@@ -104,13 +104,11 @@ impl Script {
         self.source.files()
     }
 
-    /// Makes it run as `achro test` needs, which awaits each check's verdict in `folder`.
-    pub fn report_to(&mut self, folder: &Path) -> Result<()> {
-        let judge = Judge::open(folder, self.expected_exits.clone())?;
-        self.name.clone_from(&judge.rules.script_name);
+    /// Makes it run as `achro test` needs, which awaits each check's verdict.
+    pub fn judge_by(&mut self, rules: &Rules) {
+        let judge = Judge::new(rules.clone(), self.expected_exits.clone());
         self.files.album = judge.album();
         self.judge = Some(judge);
-        Ok(())
     }
 
     /// Obeys the first lines that only say how things stand, for a program that looks at them as it starts.

@@ -152,3 +152,14 @@ fn a_zero_names_the_device_path_that_the_program_got_wrong() {
     let finished = course.test(&["--no-sandbox", "--each", "right", "wrong"]);
     assert_has(finished.stdout.lines().last().unwrap(), &["0/1  F  wrong: ", "Hint: ", "/dev/fpga_leds"]);
 }
+
+#[test]
+fn a_player_that_the_computer_lacks_costs_no_points() {
+    let course = Course::new("expect output played");
+    course.write(
+        "achro.toml",
+        "kit = 'gec6818'\ncommand = ['/bin/sh', '-c', 'madplay a.mp3 && echo played']\ntests = 'checks'",
+    );
+    let finished = Finished::from(course.command(&[]).env("PATH", course.path("checks")).output().unwrap());
+    assert_has(&finished.stdout, &["Install the package madplay", "Points: ? of 1."]);
+}

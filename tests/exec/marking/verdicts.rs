@@ -95,7 +95,7 @@ fn a_wrong_call_or_a_bad_script_gives_no_marks() {
 #[test]
 #[ignore = "needs bubblewrap"]
 fn a_submission_that_passes_a_limit_loses_only_its_own_later_points() {
-    let course = Course::new("check a\nexpect led 01\ncheck b\nkey enter\nexpect exit 0");
+    let course = Course::new("check a\nexpect led 01\ncheck b\nkey enter\nexpect exit 0 within 1000000");
     let submissions = [
         ("forks", "for _ in $(seq 100); do sleep 20 & done; wait", "processes"),
         ("memory", "head -c 700M /dev/zero | (dd bs=700M iflag=fullblock count=1 | sleep 20)", "memory"),

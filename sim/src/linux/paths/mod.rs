@@ -178,7 +178,10 @@ fn replace_if_missing(
     let (path, file) = if intent == Intent::Create { (path.parent()?, file.parent()?) } else { (path, file) };
     let is_missing = !file.starts_with("/proc") && world.tree.mounts.lacks(file);
     let replacement = is_missing.then(|| {
-        Missing::explain_tool(&world.tree, path).into_iter().for_each(|line| world.warn_once(line));
+        if let Some(line) = Missing::explain_tool(&world.tree, path) {
+            world.warn_once(line.clone());
+            *lock(&world.missing_tool) = Some(line);
+        }
         world.fallback.find(&world.tree, thread, path, |line| world.warn_once(line))
     });
     let replacement = replacement.flatten();

@@ -91,7 +91,10 @@ pub struct World {
     /// Whether the program has asked the kernel for signals, such as SIGIO, of which achro hears nothing in advance.
     pub has_unseen_signals: AtomicBool,
     pub emulation: Mutex<Emulation>,
-    warnings: Mutex<BTreeSet<String>>,
+    /// What the user has been told at once.
+    pub warnings: Mutex<BTreeSet<String>>,
+    /// Says which tool, such as a player, the program has run and this computer lacks.
+    pub missing_tool: Mutex<Option<String>>,
 }
 
 impl World {
@@ -122,6 +125,7 @@ impl World {
             has_unseen_signals: AtomicBool::default(),
             emulation: Mutex::default(),
             warnings: Mutex::default(),
+            missing_tool: Mutex::default(),
         })
     }
 

@@ -47,7 +47,9 @@ fn zip(entries: &[Entry]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-const FORMATS: [fn(&[Entry]) -> Vec<u8>; 3] = [tar, tar_gz, zip];
+type Format = fn(&[Entry]) -> Vec<u8>;
+
+const FORMATS: [Format; 3] = [tar, tar_gz, zip];
 
 /// It has `scratch`, and `given` with these files.
 fn desk(files: &[Entry]) -> TempDir {

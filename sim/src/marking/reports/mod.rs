@@ -67,7 +67,7 @@ impl Reports {
         }
         let mut kept = 0;
         for (path, submission) in self.feedback.iter().zip(&suite.submissions) {
-            if submission.is_cut_short() && has_content(path) {
+            if suite.has_cut_short(submission) && has_content(path) {
                 kept += 1;
             } else {
                 outcome =
