@@ -136,6 +136,10 @@ pub fn run(harness: &mut Harness, view: &mut dyn LiveView, requests: &Receiver<U
     let signal = signal.and_then(|number| Signal::try_from(number).ok()).map(Signal::as_str);
     if view.stays_after_end(ProgramEnd { failed, status, signal }) {
         while requests.recv_timeout(FRAME) != Ok(UserRequest::Quit) {
+            if harness.subject.takes_real_time() {
+                // The devices go on, and play what sound they still hold.
+                harness.spend(0);
+            }
             view.refresh(&harness.kit);
         }
     }

@@ -5,25 +5,18 @@
 //! can change a path or turn an `execve` into one of qemu-arm, never lets a signal break a call that would not block,
 //! and has the kernel kill every process if achro dies.
 
-mod affinity;
 mod build;
-mod charge;
 mod console;
 mod event_loop;
-mod idle;
 mod launch;
 mod limits;
-mod module_calls;
 mod modules;
 mod optional;
-mod pacing;
 mod processes;
 mod requirements;
 mod rerun;
 mod serve;
 mod subject;
-mod task;
-mod tracer;
 mod verdict;
 
 use std::io::{IsTerminal, stdin};
@@ -47,8 +40,8 @@ use crate::script::Script;
 use crate::sync::lock;
 use crate::terminal::{self, has_terminal, restore_terminal};
 use crate::web::Site;
-use affinity::OneCore;
 use console::{Console, Settings};
+use event_loop::OneCore;
 pub use optional::{OptionalProgram, missing_programs};
 pub use rerun::run_on_request;
 pub use serve::serve;
@@ -88,7 +81,7 @@ fn run_in(world: &Arc<World>, options: &Options, job: &Job, program: &Path) -> R
 
     let (opening, mut job) = (front_end.preset(&kit), job.clone());
     if !opening.arguments.is_empty() {
-        job.command.splice(1.., opening.arguments.into_iter().map(Into::into));
+        job.command.splice(1.., opening.arguments);
     }
     if let Some(seconds) = opening.clock {
         lock(&world.clocks).hold_date(seconds);

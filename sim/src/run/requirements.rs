@@ -9,7 +9,7 @@ use nix::errno::Errno;
 use nix::sys::uio::{RemoteIoVec, process_vm_readv};
 use nix::unistd::Pid;
 
-use super::tracer::Refusal;
+use super::event_loop::Refusal;
 use crate::files::sandbox;
 use crate::job::Job;
 

@@ -19,9 +19,9 @@ use first_error::FirstError;
 use nix::sys::signal::{SigSet, SigmaskHow, Signal};
 use nix::sys::signalfd::{SfdFlags, SignalFd};
 
+use super::event_loop::Refusal;
 use super::limits::{self, Meter};
 use super::processes::Processes;
-use super::tracer::Refusal;
 use super::{launch, requirements};
 use crate::files::mounts::Mounts;
 use crate::files::sandbox;

@@ -3,23 +3,30 @@
 //! In virtual time the clock stands still while any thread runs. When all wait, it jumps to the next deadline, and one
 //! thread is woken. In real time the same deadlines come as the computer's clock reaches them.
 
+mod affinity;
+mod charge;
+pub mod idle;
+mod module_calls;
+mod task;
+mod tracer;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use nix::unistd::Pid;
 
-use super::charge::CpuAccount;
 use super::console::Console;
-use super::idle;
 use super::limits::{self, Meter};
-use super::task::{State, Task};
-use super::tracer::Tracer;
 use crate::linux::world::timers::Key;
 use crate::linux::world::{News, World};
 use crate::sync::lock;
 use crate::trace::alarm::{self, Alarm};
 use crate::trace::ptrace;
 use crate::trace::wait::Purpose;
+pub use affinity::OneCore;
+use charge::CpuAccount;
+use task::{State, Task};
+pub use tracer::{Refusal, Tracer};
 
 /// In real time, the longest that output waits to be passed on.
 const LONGEST_PAUSE: Duration = Duration::from_millis(4);
@@ -275,7 +282,7 @@ impl EventLoop {
                 return;
             }
             self.kit_change = self.world.kit.tick();
-            super::module_calls::serve(&mut self.tracer, &self.world);
+            module_calls::serve(&mut self.tracer, &self.world);
             self.tracer.show_readiness();
             if news == News::Changed {
                 self.has_changed = true;

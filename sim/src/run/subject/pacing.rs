@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::{Activity, Control};
 
-use super::idle;
-use super::tracer::Tracer;
 use crate::action::Action;
+use crate::run::event_loop::{Tracer, idle};
 
 const PATIENCE_MS: u64 = 2000;
 /// A program that keeps a device's queue open for this long, with nothing to read, is taken to be watching it.

@@ -10,12 +10,12 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, gettid};
 
 use super::charge;
-use super::processes::Processes;
 use super::task::{State, Task};
 use crate::diagnose::debugger::Stub;
 use crate::linux::time::vdso;
 use crate::linux::world::{News, World};
 use crate::linux::{devices, signals, sockets};
+use crate::run::processes::Processes;
 use crate::sync::lock;
 use crate::trace::ending::Ending;
 use crate::trace::filter::Filter;
