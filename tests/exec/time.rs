@@ -23,8 +23,9 @@ impl Bench {
             ("processes", 12_500, "0012"),
             ("poll", 5_500, "0005"),
             ("cpu-clock", 3_500, "0003"),
-            ("spin", 1_000, "0001"),
-            ("shared", 1_000, "0001"),
+            // A script waits a second for a program that never sleeps to start.
+            ("spin", 100, "0001"),
+            ("shared", 100, "0001"),
         ] {
             let script = format!("press 0\nexpect saw led 01\nwait {ms}\nexpect fnd {shown}");
             let finished = self.run("achro-em", &[options, &["./stopwatch", way]].concat(), &script);
