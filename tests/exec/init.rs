@@ -110,6 +110,13 @@ fn an_existing_project_runs_with_what_init_finds() {
 }
 
 #[test]
+fn the_checks_and_the_topmost_of_equal_programs_are_taken() {
+    let guessed =
+        Folder::with(&[("class/a/main.c", ON_SCREEN), ("main.c", ON_SCREEN), ("checks/a.script", "")]).guessed();
+    assert_eq!(guessed[2..], ["command = [\"./main\"]", "tests = \"checks\""]);
+}
+
+#[test]
 fn a_makefile_is_used_only_if_it_would_work_here() {
     let makefile = "CROSS = arm-linux-\nCC := $(CROSS)gcc # ours\nOUT = bin/album\n\nall: $(OUT)\n\n\
                     $(OUT): main.o\n\t$(CC) $^ \\\n\t\t-o $@ -lm\n\nsend:\n\tscp $(OUT) kit:\n";

@@ -57,6 +57,10 @@ impl Guess {
         guess.keys += &program_lines.keys;
         guess.doubts = program_lines.doubts;
         guess.place_files(survey, &subject, &texts);
+        let scripts = survey.files.iter().filter(|file| file.extension() == Some("script".as_ref()));
+        if let Some(folder) = scripts.map(|file| folder_of(file)).find(|folder| folder.ends_with("checks")) {
+            guess.key("", "tests", &quoted(&written(folder)));
+        }
         let attached = hardware::serial_modules(&subject.sources);
         let attached = attached.iter().map(|(port, module)| format!("{port} = {}", quoted(module)));
         guess.table("The code has these modules' requests.", "[attach]", attached);
@@ -90,7 +94,8 @@ impl Guess {
             let texts: BTreeSet<_> =
                 program.sources.iter().flat_map(|source| &source.texts).map(|(_, text)| text).collect();
             let size: usize = program.compiled.iter().map(|source| source.uses.len()).sum();
-            std::cmp::Reverse((texts.iter().any(|text| text.starts_with("/dev/")), size + texts.len()))
+            let uses_kit = texts.iter().any(|text| text.starts_with("/dev/"));
+            (std::cmp::Reverse((uses_kit, size + texts.len())), program.main().iter().count())
         });
         let others: Vec<_> = programs.iter().skip(1).map(|program| shown(program.main())).collect();
         if !others.is_empty() {
