@@ -6,8 +6,6 @@ use achro_devices::mock::MockKit;
 use achro_devices::mock::driver::Form;
 use crossbeam_channel::Sender;
 
-use crate::results::Rules;
-
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     /// Shows the kit in a browser: on this port, or else on the usual one.
@@ -44,6 +42,17 @@ pub struct Recording {
     pub path: PathBuf,
     /// For its first line.
     pub replay_command: String,
+}
+
+/// How the script is to be judged.
+#[derive(Debug, Clone)]
+pub struct Rules {
+    /// Where the verdicts go.
+    pub folder: PathBuf,
+    /// A call that would corrupt the kernel fails no check.
+    pub is_lenient: bool,
+    /// Nothing may be written beside the script: other runs use it too, or it may be somebody else's.
+    pub is_read_only: bool,
 }
 
 impl Options {

@@ -41,17 +41,6 @@ impl fmt::Display for Points {
     }
 }
 
-/// How the script is to be judged.
-#[derive(Debug, Clone)]
-pub struct Rules {
-    /// Where the verdicts go.
-    pub folder: ResultFolder,
-    /// A call that would corrupt the kernel fails no check.
-    pub is_lenient: bool,
-    /// Nothing may be written beside the script: other runs use it too, or it may be somebody else's.
-    pub is_read_only: bool,
-}
-
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     Passed,
@@ -101,7 +90,6 @@ pub enum Shot {
     Difference,
 }
 
-#[derive(Debug, Clone)]
 pub struct ResultFolder(pub PathBuf);
 
 impl ResultFolder {

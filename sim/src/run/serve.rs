@@ -10,9 +10,8 @@ use crossbeam_channel::Sender;
 
 use super::{build, requirements, run};
 use crate::job::{Job, KitChoice, TestStep};
-use crate::options::Options;
+use crate::options::{Options, Rules};
 use crate::outcome::Outcome;
-use crate::results::{ResultFolder, Rules};
 
 pub fn serve(new_kit: impl Fn(&KitChoice) -> Result<MockKit>) -> Result<()> {
     let (mut socket, job) =
@@ -44,7 +43,7 @@ fn perform(job: &Job, new_kit: impl Fn(&KitChoice) -> Result<MockKit>, hints: Se
             let options = Options {
                 script: Some(script),
                 rules: Some(Rules {
-                    folder: ResultFolder(results),
+                    folder: results,
                     is_lenient: job.lenient,
                     is_read_only: is_submission || job.sandbox,
                 }),

@@ -16,9 +16,9 @@ use super::runner::Runner;
 use super::source::Line;
 use super::syntax::Step;
 use crate::action::Action;
-use crate::options::has_panel;
+use crate::options::{Rules, has_panel};
 use crate::printed::as_seen;
-use crate::results::{self, Cause, CheckResult, Rules, Shot, Verdict};
+use crate::results::{self, Cause, CheckResult, ResultFolder, Shot, Verdict};
 use crate::timeline::{Event, RECENT};
 use crate::{panel_picture, picture};
 
@@ -56,8 +56,12 @@ impl Judge {
         Self { rules, expected_exits, has_met_check, check, start, is_decided, has_passed, is_fresh, saving }
     }
 
+    fn folder(&self) -> ResultFolder {
+        ResultFolder(self.rules.folder.clone())
+    }
+
     pub fn album(&self) -> Album {
-        if self.rules.is_read_only { Album::Private(self.rules.folder.0.clone()) } else { Album::BesideScript }
+        if self.rules.is_read_only { Album::Private(self.rules.folder.clone()) } else { Album::BesideScript }
     }
 
     /// Whether the rest of this check's lines are passed over.
@@ -202,7 +206,7 @@ impl Judge {
             .map(|state| (state.device.clone(), value(&state, &readings)))
             .collect();
         result.warnings = self.new_faults(runner).iter().map(ToString::to_string).collect();
-        let path = self.rules.folder.result(self.check);
+        let path = self.folder().result(self.check);
         results::write(&path, &result).map_err(|error| {
             Failure::runtime(format!("cannot write {}: {error}. Set TMPDIR to a folder with free space.", shown(&path)))
                 .blaming(Blame::Machine)
@@ -216,8 +220,7 @@ impl Judge {
             runner.context.difference.take().map(|(picture, _)| picture),
         );
         let has_panel = has_panel(&runner.context.harness.kit);
-        let paths =
-            [Shot::Screen, Shot::Panel, Shot::Difference].map(|shot| self.rules.folder.picture(self.check, shot));
+        let paths = [Shot::Screen, Shot::Panel, Shot::Difference].map(|shot| self.folder().picture(self.check, shot));
         self.await_pictures()?;
         self.saving = Some(std::thread::spawn(move || {
             let pictures = [screen, has_panel.then(|| panel_picture::draw(&readings)), difference];

@@ -34,8 +34,9 @@ use unread::UnreadInputs;
 use crate::action::Action;
 use crate::harness::Harness;
 use crate::live::UserRequest;
+use crate::options::Rules;
 use crate::printed::region_of;
-use crate::results::{Points, Rules};
+use crate::results::Points;
 
 /// No kit has so many switches and settings.
 const MOST_PRESETS: usize = 256;
