@@ -66,7 +66,7 @@ pub trait LiveView: Send {
     fn quit(&mut self) {}
 
     /// Hears that the program has ended by itself. True keeps what it left on show until the person quits.
-    fn stays_after_end(&mut self, _ending: ProgramEnd) -> bool {
+    fn stays_after_end(&mut self, _ending: ProgramEnd, _kit: &MockKit) -> bool {
         false
     }
 }
@@ -134,7 +134,7 @@ pub fn run(harness: &mut Harness, view: &mut dyn LiveView, requests: &Receiver<U
     let failed = harness.subject.has_failed() || status.is_some_and(|status| status != 0);
     let signal = harness.subject.process().and_then(|process| process.fatal_signal());
     let signal = signal.and_then(|number| Signal::try_from(number).ok()).map(Signal::as_str);
-    if view.stays_after_end(ProgramEnd { failed, status, signal }) {
+    if view.stays_after_end(ProgramEnd { failed, status, signal }, &harness.kit) {
         while requests.recv_timeout(FRAME) != Ok(UserRequest::Quit) {
             if harness.subject.takes_real_time() {
                 // The devices go on, and play what sound they still hold.

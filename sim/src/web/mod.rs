@@ -59,8 +59,12 @@ impl LiveView for PageView {
         self.run.stage().panel.typing = is_typing;
     }
 
-    fn stays_after_end(&mut self, ending: ProgramEnd) -> bool {
-        self.run.stage().panel.ending = Some(ending);
+    fn stays_after_end(&mut self, ending: ProgramEnd, kit: &MockKit) -> bool {
+        let mut stage = self.run.stage();
+        stage.panel.ending = Some(ending);
+        // The last screen must be noted before a tab hears of the end, and saves the run as a script.
+        stage.refresh(kit);
+        drop(stage);
         // A failure must be reported at once.
         let stays = self.keeps_result && !ending.failed;
         if stays {
