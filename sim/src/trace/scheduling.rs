@@ -2,12 +2,18 @@
 
 use std::fs::File;
 use std::os::unix::fs::FileExt;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use nix::unistd::Pid;
 
 /// The unit of the times in `stat`.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
+
+/// A process may open only so many files. A run with more threads than this opens theirs for each look.
+const MOST_KEPT: usize = 128;
+
+static KEPT: AtomicUsize = AtomicUsize::new(0);
 
 /// A thread's files in `/proc`. They stay open, because they are read at each step of the clock.
 pub struct Scheduling {
@@ -16,10 +22,23 @@ pub struct Scheduling {
     schedstat: Option<File>,
 }
 
+impl Drop for Scheduling {
+    fn drop(&mut self) {
+        KEPT.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
 impl Scheduling {
-    pub fn of(id: Pid) -> Option<Self> {
+    /// Looks at a thread through `kept`, which it fills if there is room. None if the thread is gone.
+    pub fn look<T>(kept: &mut Option<Self>, id: Pid, look: impl FnOnce(&Self) -> Option<T>) -> Option<T> {
+        if let Some(files) = kept {
+            return look(files);
+        }
         let open = |name| File::open(format!("/proc/{id}/task/{id}/{name}")).ok();
-        Some(Self { stat: open("stat")?, schedstat: open("schedstat") })
+        let files = Self { stat: open("stat")?, schedstat: open("schedstat") };
+        let (has_room, found) = (KEPT.fetch_add(1, Ordering::Relaxed) < MOST_KEPT, look(&files));
+        *kept = has_room.then_some(files);
+        found
     }
 
     /// The kernel's letter, such as `S` or `R`; none once the thread is gone.

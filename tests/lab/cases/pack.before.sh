@@ -1,4 +1,5 @@
 # Packs the new projects of two kits, a dynamic program with all that can go wrong, and a Rust program.
+# shellcheck shell=bash
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../../../scripts/common.sh"
 

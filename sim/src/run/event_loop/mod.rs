@@ -34,6 +34,8 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(4);
 /// does so for the next few events.
 const QUICK_LOOK: Duration = Duration::from_micros(25);
 const QUICK_LOOKS: u32 = 100;
+/// With hundreds of threads a tick is slow. Ticks then take at most one part in this many of the time.
+const TICK_SHARE: u32 = 5;
 /// A longer wait for a change returns now and then, so that a signal to achro is noticed.
 const LONG_WAIT: Duration = Duration::from_secs(1);
 
@@ -79,7 +81,7 @@ pub struct EventLoop {
     has_timed_out: bool,
     quick_looks: u32,
     patience: Duration,
-    last_tick: Instant,
+    next_tick: Instant,
     last_measure: Instant,
 }
 
@@ -94,7 +96,7 @@ impl EventLoop {
         let (kit_change, has_changed, has_timed_out, quick_looks) = Default::default();
         let (cpu, now) = (CpuAccount::new(), Instant::now());
         let real_start = world.is_real_time.then(|| (now, world.kit.now()));
-        let (last_tick, last_measure) = (now, now);
+        let (next_tick, last_measure) = (now, now);
         Self {
             world,
             tracer,
@@ -108,7 +110,7 @@ impl EventLoop {
             has_timed_out,
             quick_looks,
             patience: QUICK_LOOK,
-            last_tick,
+            next_tick,
             last_measure,
         }
     }
@@ -138,8 +140,10 @@ impl EventLoop {
             should_look |= self.tracer.handle_backlog();
             self.has_changed |= self.tracer.tasks.len() < lives;
             self.take_news();
-            if self.last_tick.elapsed() >= alarm::PERIOD {
+            let instant = Instant::now();
+            if instant >= self.next_tick {
                 self.has_changed |= self.tick() && time > LONG_WAIT;
+                self.next_tick = instant + (instant.elapsed() * TICK_SHARE).clamp(alarm::PERIOD, limits::PERIOD);
                 should_look = true;
             }
             let passed = self.world.kit.now() - start;
@@ -302,7 +306,6 @@ impl EventLoop {
 
     /// What is done by the computer's clock. True if the limits have been checked too.
     fn tick(&mut self) -> bool {
-        self.last_tick = Instant::now();
         self.pass_on_output();
         let used = self.tracer.tasks.values_mut().map(Task::take_cpu_time).sum();
         if self.real_start.is_some() {
@@ -317,7 +320,7 @@ impl EventLoop {
         if self.last_measure.elapsed() < limits::PERIOD {
             return false;
         }
-        self.last_measure = self.last_tick;
+        self.last_measure = Instant::now();
         // One may have come from outside the run.
         self.tracer.expect_signal();
         self.measure();

@@ -174,16 +174,13 @@ impl Task {
         }
     }
 
-    fn scheduling(&mut self) -> Option<&Scheduling> {
-        if self.scheduling.is_none() {
-            self.scheduling = Scheduling::of(self.identity.id);
-        }
-        self.scheduling.as_ref()
+    fn look<T>(&mut self, look: fn(&Scheduling) -> Option<T>) -> Option<T> {
+        Scheduling::look(&mut self.scheduling, self.identity.id, look)
     }
 
     /// One that has stopped or ended counts as asleep. The tracer hears of that from `waitpid`.
     pub fn is_awake(&mut self) -> bool {
-        let state = self.scheduling().and_then(Scheduling::state);
+        let state = self.look(Scheduling::state);
         state == Some('R') || (state == Some('D') && !self.is_vforking)
     }
 
@@ -191,14 +188,14 @@ impl Task {
         if self.is_awake() {
             return Activity::Awake;
         }
-        let slices = self.scheduling().and_then(Scheduling::time_slices);
+        let slices = self.look(Scheduling::time_slices);
         let has_run = std::mem::replace(&mut self.time_slices, slices) != slices || slices.is_none();
         if has_run { Activity::JustAsleep } else { Activity::StillAsleep }
     }
 
     /// What it has used since the last time that this was asked.
     pub fn take_cpu_time(&mut self) -> Duration {
-        let total = self.scheduling().and_then(Scheduling::cpu_time).unwrap_or(self.cpu_time);
+        let total = self.look(Scheduling::cpu_time).unwrap_or(self.cpu_time);
         let used = total.saturating_sub(std::mem::replace(&mut self.cpu_time, total));
         self.burst += used;
         used
