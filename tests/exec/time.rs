@@ -74,6 +74,11 @@ fn an_expect_that_nothing_can_meet_names_what_each_thread_waits_for() {
 }
 
 #[test]
+fn time_stands_still_while_a_parent_collects_its_child() {
+    bench().compile("tests/programs/children.c").run("achro-em", &["./children"], "expect exit 0 within 600000").ok();
+}
+
+#[test]
 fn the_date_is_the_kits_and_a_script_or_the_program_sets_it() {
     let commands = "read go; date +%T; sleep 3600; date +%T; date -s 12:00:00 >/dev/null; sleep 5; date '+%F %T'";
     let script = "wait 10\nset clock \"2026-03-02 23:30:00\"\nkey enter\nexpect exit 0 within 4000000";

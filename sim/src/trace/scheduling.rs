@@ -20,6 +20,8 @@ pub struct Scheduling {
     stat: File,
     /// A kernel can be built without it.
     schedstat: Option<File>,
+    /// A process can forbid it.
+    syscall: Option<File>,
 }
 
 impl Drop for Scheduling {
@@ -35,7 +37,7 @@ impl Scheduling {
             return look(files);
         }
         let open = |name| File::open(format!("/proc/{id}/task/{id}/{name}")).ok();
-        let files = Self { stat: open("stat")?, schedstat: open("schedstat") };
+        let files = Self { stat: open("stat")?, schedstat: open("schedstat"), syscall: open("syscall") };
         let (has_room, found) = (KEPT.fetch_add(1, Ordering::Relaxed) < MOST_KEPT, look(&files));
         *kept = has_room.then_some(files);
         found
@@ -44,6 +46,12 @@ impl Scheduling {
     /// The kernel's letter, such as `S` or `R`; none once the thread is gone.
     pub fn state(&self) -> Option<char> {
         fields(&self.stat, |mut fields| fields.next()?.chars().next())
+    }
+
+    /// A thread can show `S` and still be at work: it sets that before it looks whether it must sleep, and may lose the
+    /// processor there. This file answers only when the thread has left the processor's queue.
+    pub fn is_running(&self) -> Option<bool> {
+        fields(self.syscall.as_ref()?, |mut fields| Some(fields.next()? == "running"))
     }
 
     /// How often it has been given a processor.

@@ -25,7 +25,7 @@ pub fn is_idle(tracer: &mut Tracer) -> bool {
     let mut free: Vec<_> = tracer.tasks.values_mut().chain(helpers).filter(|task| !task.is_held()).collect();
     let is_asleep = match &mut free[..] {
         [] => return tracer.backlog.is_empty(),
-        [only] => !only.is_awake(),
+        [only] => only.activity() != Activity::Awake,
         several => are_asleep(several),
     };
     if is_asleep {
@@ -55,7 +55,7 @@ fn are_asleep(tasks: &mut [&mut Task]) -> bool {
 pub fn has_short_burst(tracer: &mut Tracer) -> bool {
     tracer.backlog.extend(ptrace::wait(false));
     let mut woken = tracer.tasks.values_mut().filter(|task| !task.is_held() && task.burst < SHORT_BURST);
-    !tracer.backlog.is_empty() || woken.any(Task::is_awake)
+    !tracer.backlog.is_empty() || woken.any(|task| task.activity() == Activity::Awake)
 }
 
 /// The calls in which threads sleep in the kernel.

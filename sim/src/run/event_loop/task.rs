@@ -179,7 +179,7 @@ impl Task {
     }
 
     /// One that has stopped or ended counts as asleep. The tracer hears of that from `waitpid`.
-    pub fn is_awake(&mut self) -> bool {
+    fn is_awake(&mut self) -> bool {
         let state = self.look(Scheduling::state);
         state == Some('R') || (state == Some('D') && !self.is_vforking)
     }
@@ -190,7 +190,14 @@ impl Task {
         }
         let slices = self.look(Scheduling::time_slices);
         let has_run = std::mem::replace(&mut self.time_slices, slices) != slices || slices.is_none();
-        if has_run { Activity::JustAsleep } else { Activity::StillAsleep }
+        if !has_run {
+            Activity::StillAsleep
+        } else if self.look(Scheduling::is_running) == Some(true) {
+            self.time_slices = None;
+            Activity::Awake
+        } else {
+            Activity::JustAsleep
+        }
     }
 
     /// What it has used since the last time that this was asked.
