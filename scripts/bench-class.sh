@@ -44,9 +44,9 @@ class() {
 	row 'Peak memory of achro test for 300 submissions' "${large#* }" KiB $((${small#* } + 1024))
 }
 
-# Marks the example assignment 200 times beside six busy loops, and traces one solution as often.
+# Marks the example assignment 200 times beside six busy loops, and traces one solution as often. Five runs go at a time.
 verdicts() {
-	local achro dir=$work/verdicts loops=() runs run wrong=0 different=0
+	local achro dir=$work/verdicts loops=() batch=() runs run wrong=0 different=0
 	achro=$(host_achro)
 	runs=$(shrunk 200)
 	rm -rf "$dir" && mkdir -p "$dir"
@@ -59,7 +59,11 @@ verdicts() {
 			cd examples/assignment || exit
 			"$achro" test --csv "$dir/$run.csv" --each right/* wrong/* || true
 			"$achro" test checks/3-beep.script --trace "$dir/$run.trace" --each right/quick || true
-		) >"$dir/log"
+		) >"$dir/$run.log" &
+		batch+=($!)
+		if ((run % 5 == 0 || run == runs)); then wait "${batch[@]}" && batch=(); fi
+	done
+	for ((run = 1; run <= runs; run++)); do
 		cmp -s "$dir/$run.csv" examples/assignment/expected.csv || wrong=$((wrong + 1))
 		[[ -s $dir/$run.trace ]] && cmp -s "$dir/$run.trace" "$dir/1.trace" || different=$((different + 1))
 	done

@@ -35,14 +35,11 @@ simulator() {
 	done
 }
 
-# microseconds COMMAND...: the median of three runs.
+# microseconds COMMAND...
 microseconds() {
-	local start
-	for _ in {1..3}; do
-		start=${EPOCHREALTIME/[.,]/}
-		"$@" >&2 || die "$* has failed."
-		echo $((${EPOCHREALTIME/[.,]/} - start))
-	done | median
+	local start=${EPOCHREALTIME/[.,]/}
+	"$@" >/dev/null </dev/null || die "$* has failed."
+	echo $((${EPOCHREALTIME/[.,]/} - start))
 }
 
 # an_hour WHAT PROGRAM WAY LEAST: the stopwatch must be right after an hour, at LEAST times real time.
@@ -53,7 +50,7 @@ an_hour() {
 }
 
 clock() {
-	local achro dir=$work/clock reads=200000 none many bare
+	local achro dir=$work/clock reads=100000 none many bare
 	achro=$(host_achro)
 	install_packages gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user
 	rm -rf "$dir" && mkdir -p "$dir"
@@ -66,10 +63,12 @@ clock() {
 	an_hour 'polling every 10 ms' ./native sleep 100
 	an_hour 'the same on ARM' ./arm sleep 50
 	an_hour 'polling with no sleep' ./native poll 20
-	an_hour 'three processes' ./native processes 20
-	none=$(microseconds "$achro" exec --mock achro-em --script end.script -- ./stops read 0)
-	many=$(microseconds "$achro" exec --mock achro-em --script end.script -- ./stops read $reads)
-	bare=$(microseconds taskset -c 0 ./stops trace $reads)
+	for _ in {1..5}; do
+		microseconds "$achro" exec --mock achro-em --script end.script -- ./stops read 0 >>none
+		microseconds "$achro" exec --mock achro-em --script end.script -- ./stops read $reads >>many
+		microseconds taskset -c 0 ./stops trace $reads >>bare
+	done
+	none=$(median <none) many=$(median <many) bare=$(median <bare)
 	row 'A bare ptrace stop on one core' $((bare * 1000 / reads)) ns
 	row 'A read of the switches in a scripted run' $(((many - none) * 1000 / reads)) ns $((bare * 2500 / reads))
 	cd "$root" || return

@@ -1,13 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # The part of scripts/bench that measures kernel modules, with the sample stopwatch.
 
-# microseconds COMMAND...
-microseconds() {
-	local start=${EPOCHREALTIME/[.,]/}
-	"$@" >/dev/null || die "$* has failed."
-	echo $((${EPOCHREALTIME/[.,]/} - start))
-}
-
 modules() {
 	local achro dir=$work/modules headers=$root/sim/src/modules/build/files name compiling loading
 	achro=$(host_achro)
