@@ -51,13 +51,14 @@ echo 1234 >/dev/fpga_fnd
 chmod 644 /dev/fpga_buzzer
 rmmod fpga_dip_switch_driver
 as_student detect >said.txt
-for state in 'dot  *wrong major' 'fnd  *wrong major' 'led  *node missing' 'buzzer  *no permission' 'dip  *driver not loaded' 'lcd  *ready'; do
+for state in 'dot  *wrong major' 'fnd  *wrong major' 'led  *node missing' 'buzzer  *no permission' 'dip  *driver not loaded' 'lcd  *unchecked'; do
 	grep -q "^  $state" said.txt || fail "detect does not say '$state': $(cat said.txt)"
 done
 refused linux34 achro io dot 00000000000000000000
 equal 'the writes through the wrong node' "$(write_count fpga_step_motor)" 0
 
 (cd /modules && linux34 achro setup >/dev/null)
-equal "the student's ready devices" "$(as_student detect | grep -c ' ready ')" 8
+# A student cannot read the kernel's log, which alone shows a dead bus.
+equal "the student's usable devices" "$(as_student detect | grep -c ' unchecked  */dev/fpga_')" 8
 as_student io fnd 77
 equal 'the FND' "$(last_write fpga_fnd)" 00000707
