@@ -66,6 +66,13 @@ fn a_second_is_exactly_a_second_and_each_run_has_the_same_trace() {
 }
 
 #[test]
+fn a_program_that_polls_with_no_sleep_is_charged_for_its_calls() {
+    // 1,900 calls after the free ones cost a second, and each later one a millisecond.
+    let script = "expect never exit for 3000\nexpect exit 0 within 2000";
+    bench().compile("benches/stops.c").run("achro-em", &["./stops", "read", "5000"], script).ok();
+}
+
+#[test]
 fn an_expect_that_nothing_can_meet_names_what_each_thread_waits_for() {
     let commands = "head -c 24 /dev/input/event0 & read line";
     let finished = shell("gec6818", commands, "expect never exit for 5000\nexpect led 01 within 86400000");

@@ -29,10 +29,14 @@ pub fn is_idle(tracer: &mut Tracer) -> bool {
         several => are_asleep(several),
     };
     if is_asleep {
-        free.into_iter().for_each(|task| task.polls = 0);
         tracer.backlog.extend(ptrace::wait(false));
     }
-    is_asleep && tracer.backlog.is_empty()
+    let is_idle = is_asleep && tracer.backlog.is_empty();
+    // Only now is it sure that they sleep, and have not just stopped at their next poll.
+    if is_idle {
+        free.into_iter().for_each(|task| task.polls = 0);
+    }
+    is_idle
 }
 
 /// One thread may wake another that was looked at before it, so the last pass must find that none has run.
