@@ -5,7 +5,7 @@ use crate::games::mines::grid::Size;
 use crate::games::mines::level::{Level, Spec};
 use crate::text;
 
-/// Another option excludes all three with `conflicts_with = "FieldOptions"`.
+// Another option excludes all three with `conflicts_with = "FieldOptions"`.
 #[derive(clap::Args, Debug, Clone, Default)]
 pub struct FieldOptions {
     /// A standard field

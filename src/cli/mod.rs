@@ -50,7 +50,9 @@ struct Cli {
     options: Options,
 }
 
+// Describing every command's options would take a tenth of the start of `exec`.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Play snake
     Snake(snake::Args),
@@ -115,7 +117,7 @@ pub fn command_line() -> clap::Command {
 fn parse() -> Result<Cli> {
     match help::grouped(command_line()).try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => Ok(cli),
-        Err(error) if error.use_stderr() => Err(wrong_call::explain(error, &command_line())),
+        Err(error) if error.use_stderr() => Err(wrong_call::explain(error, command_line())),
         Err(help_or_version) => help_or_version.exit(),
     }
 }

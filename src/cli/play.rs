@@ -9,7 +9,7 @@ use crate::session::{self, Purpose};
 use crate::store::Store;
 use crate::text::shown;
 
-/// The options that every game takes.
+// The options that every game takes. clap would show a doc comment as the command's description.
 #[derive(clap::Args)]
 pub struct PlayArgs {
     /// Go on with the saved game of this name

@@ -5,7 +5,8 @@ use clap::error::ContextKind;
 use crate::failure::Failure;
 use crate::text::printable;
 
-pub fn explain(mut error: clap::Error, program: &clap::Command) -> Failure {
+pub fn explain(mut error: clap::Error, mut program: clap::Command) -> Failure {
+    program.build();
     error.remove(ContextKind::Usage);
     let report = error.to_string();
     let report = report.strip_prefix("error: ").unwrap_or(&report);
@@ -13,7 +14,7 @@ pub fn explain(mut error: clap::Error, program: &clap::Command) -> Failure {
     // The report quotes what was typed.
     let words: Vec<_> = report[..end].split_whitespace().map(printable).collect();
     let cause = words.join(" ").replace(" tip: ", "; ");
-    Failure::usage(format!("{}.\n`{} --help` shows what it takes.", cause.trim_end_matches('.'), called(program)))
+    Failure::usage(format!("{}.\n`{} --help` shows what it takes.", cause.trim_end_matches('.'), called(&program)))
 }
 
 /// The command that was meant, such as `achro io dot`.

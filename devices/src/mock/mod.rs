@@ -26,6 +26,8 @@
 mod by_name;
 mod clock;
 pub mod driver;
+#[cfg(feature = "fixtures")]
+mod fixtures;
 mod generic;
 mod kernel;
 mod kits;

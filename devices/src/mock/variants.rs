@@ -1,13 +1,11 @@
 //! The ways in which real kits differ. Choose them before a program opens the devices.
 //!
-//! The hidden ones are for achro's own tests of its adapters, and for `exec`. They are not an interface.
-
-use std::time::Duration;
+//! The hidden ones are for `exec`. They are not an interface.
 
 use super::driver::Driver;
 use super::kernel::Kernel;
 use super::models::{
-    Buttons, Fpga, Framebuffer, GecBuzzer, GecLeds, Interfaces, Keys, Mode, PushSwitches, SPARE_SWITCHES, Touch,
+    Buttons, Fpga, Framebuffer, GecBuzzer, GecLeds, Interfaces, Mode, PushSwitches, SPARE_SWITCHES, Touch,
 };
 use super::slot::Condition;
 use super::{MockKit, TouchPanel};
@@ -23,17 +21,17 @@ use crate::draw::Size;
 /// assert_eq!(kit.screen().size().width, 1024);
 /// ```
 impl MockKit {
-    fn with(self, change: impl FnOnce(&mut Kernel)) -> Self {
+    pub(super) fn with(self, change: impl FnOnce(&mut Kernel)) -> Self {
         self.change(change);
         self
     }
 
-    fn with_changed<D: Driver>(self, change: impl FnOnce(&mut D)) -> Self {
+    pub(super) fn with_changed<D: Driver>(self, change: impl FnOnce(&mut D)) -> Self {
         self.driver(change);
         self
     }
 
-    fn with_condition(self, device: Device, change: impl FnOnce(&mut Condition)) -> Self {
+    pub(super) fn with_condition(self, device: Device, change: impl FnOnce(&mut Condition)) -> Self {
         self.with(|kernel| {
             if let Some(slot) = kernel.slot(device.name()) {
                 change(&mut slot.condition);
@@ -41,11 +39,11 @@ impl MockKit {
         })
     }
 
-    fn with_mode(self, change: impl FnOnce(&mut Mode)) -> Self {
+    pub(super) fn with_mode(self, change: impl FnOnce(&mut Mode)) -> Self {
         self.with_changed(|screen: &mut Framebuffer| screen.rebuild(change))
     }
 
-    fn with_interfaces(self, interfaces: Interfaces) -> Self {
+    pub(super) fn with_interfaces(self, interfaces: Interfaces) -> Self {
         self.with_changed(|leds: &mut GecLeds| leds.interfaces = interfaces)
             .with_changed(|buzzer: &mut GecBuzzer| buzzer.interfaces = interfaces)
     }
@@ -63,12 +61,6 @@ impl MockKit {
     /// With a device's file missing.
     pub fn without_node(self, device: Device) -> Self {
         self.with_condition(device, |condition| condition.lacks_node = true)
-    }
-
-    /// With a device's node made for another major number.
-    #[doc(hidden)]
-    pub fn with_major(self, device: Device, major: u32) -> Self {
-        self.with_condition(device, |condition| (condition.lacks_node, condition.major) = (false, Some(major)))
     }
 
     /// With a device that this user may not open.
@@ -102,18 +94,6 @@ impl MockKit {
         self.with(|kernel| kernel.modules.has_full_log = true)
     }
 
-    /// With a user who may not load modules or change nodes.
-    #[doc(hidden)]
-    pub fn without_root(self) -> Self {
-        self.with(|kernel| kernel.modules.is_root = false)
-    }
-
-    /// With FPGA drivers that return `count` from every transfer, as some courses' do.
-    #[doc(hidden)]
-    pub fn with_fixed_count(self, count: usize) -> Self {
-        self.with(|kernel| kernel.bus.fixed_count = Some(count))
-    }
-
     /// With one course's rebuilt driver for the push switches, which also takes a read of 13 bytes and fills them all.
     #[doc(hidden)]
     pub fn with_rebuilt_switch_driver(self) -> Self {
@@ -123,36 +103,9 @@ impl MockKit {
         }
     }
 
-    /// With an FPGA bus that takes this long for each byte. It is 4 ms when the kernel logs to a serial console.
-    #[doc(hidden)]
-    pub fn with_byte_time(self, time: Duration) -> Self {
-        self.with(|kernel| kernel.bus.byte_time = time)
-    }
-
     /// With another touch panel.
     pub fn with_touch(self, panel: TouchPanel) -> Self {
         self.with_changed(|touch: &mut Touch| touch.set_panel(panel))
-    }
-
-    /// With a keyboard as `event0`, and the touch panel as `event1`.
-    #[doc(hidden)]
-    pub fn with_keyboard(self) -> Self {
-        if self.driver(|touch: &mut Touch| std::mem::replace(&mut touch.number, 1)) == Some(0) {
-            return self.with_driver(Keys::new("keyboard", "USB keyboard", 0, &[("enter", 28)]));
-        }
-        self
-    }
-
-    /// With a 64-bit kernel, whose input events are 24 bytes long.
-    #[doc(hidden)]
-    pub fn with_64_bits(self) -> Self {
-        self.with(|kernel| kernel.word_size = 8)
-    }
-
-    /// With the courses' `gec_ctrl` module in place of the stock LEDs and buzzer.
-    #[doc(hidden)]
-    pub fn with_course_module(self) -> Self {
-        self.with_interfaces(Interfaces::Course)
     }
 
     /// With the courses' module beside the stock LEDs and buzzer, for programs that know only one or the other.
@@ -164,10 +117,6 @@ impl MockKit {
     /// With a screen of another size, up to 4096 pixels a side.
     pub fn with_screen_size(self, width: u32, height: u32) -> Self {
         let size = Size::new(width.clamp(1, 4096), height.clamp(1, 4096));
-        // Filling new video memory is much of the time that a run takes to start.
-        if self.display().is_some_and(|display| display.size() == size) {
-            return self;
-        }
         self.with_mode(|mode| mode.size = size).with_changed(|touch: &mut Touch| touch.screen = size)
     }
 
@@ -175,23 +124,5 @@ impl MockKit {
     pub fn with_pixel_format(self, bits: u32, red_first: bool) -> Self {
         let bytes = (bits as usize / 8).clamp(2, 4);
         self.with_mode(|mode| (mode.bytes, mode.red_first) = (bytes, red_first))
-    }
-
-    /// With video memory for this many screens, up to four.
-    #[doc(hidden)]
-    pub fn with_pages(self, pages: usize) -> Self {
-        self.with_mode(|mode| mode.pages = pages.clamp(1, 4))
-    }
-
-    /// With unused bytes at the end of each line of the screen.
-    #[doc(hidden)]
-    pub fn with_line_padding(self, bytes: u16) -> Self {
-        self.with_mode(|mode| mode.padding = bytes.into())
-    }
-
-    /// With the screen left on another page by an earlier program. Choose this after the other screen variants.
-    #[doc(hidden)]
-    pub fn with_pan_offset(self, line: usize) -> Self {
-        self.with_changed(|screen: &mut Framebuffer| drop(screen.pan(line)))
     }
 }

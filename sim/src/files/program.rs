@@ -136,7 +136,7 @@ pub fn is_executable(path: &Path) -> bool {
 }
 
 pub(super) fn head(path: &Path) -> Vec<u8> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(HEAD as usize);
     // Opening a FIFO would wait for a writer.
     if path.is_file() {
         let _ = File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut bytes));

@@ -18,6 +18,7 @@ use super::wait::Wait;
 pub const PAGE: u64 = 4096;
 /// The bytes below the stack pointer that a function may be using.
 const RED_ZONE: u64 = 128;
+const SHORT_PATH: usize = 128;
 const NO_CALL: c_long = -1;
 
 /// Events that have been taken from the kernel and are still to be handled.
@@ -138,7 +139,11 @@ impl<'a> Thread<'a> {
 
     pub fn read_path(&self, address: u64) -> nix::Result<PathBuf> {
         let mut bytes = [0; libc::PATH_MAX as usize];
-        let count = self.read_some(address, &mut bytes)?;
+        // Each page of the thread's that is read takes time, and most paths are short.
+        let mut count = self.read_some(address, &mut bytes[..SHORT_PATH])?;
+        if !bytes[..count].contains(&0) {
+            count = self.read_some(address, &mut bytes)?;
+        }
         let length = bytes[..count].iter().position(|&byte| byte == 0).ok_or(Errno::ENAMETOOLONG)?;
         Ok(OsString::from_vec(bytes[..length].to_vec()).into())
     }

@@ -17,7 +17,10 @@ pub struct SharedMemory(Arc<Storage>);
 
 struct Storage {
     length: usize,
-    /// The contents until another process needs them. This is much faster than a file.
+    /// The value of a byte that has not been written.
+    blank: u8,
+    /// The contents until another process needs them, which is much faster than a file. They end at the last byte
+    /// that was written, because filling video memory would be a third of a run's start.
     bytes: Mutex<Vec<u8>>,
     file: OnceLock<File>,
 }
@@ -25,7 +28,7 @@ struct Storage {
 impl SharedMemory {
     /// `length` bytes with this value.
     pub fn new(length: usize, byte: u8) -> Self {
-        Self(Arc::new(Storage { length, bytes: Mutex::new(vec![byte; length]), file: OnceLock::new() }))
+        Self(Arc::new(Storage { length, blank: byte, bytes: Mutex::default(), file: OnceLock::new() }))
     }
 
     /// In bytes.
@@ -39,7 +42,12 @@ impl SharedMemory {
         match self.0.file.get() {
             _ if offset.saturating_add(bytes.len()) > self.0.length => {}
             Some(file) => _ = file.read_exact_at(bytes, offset as u64),
-            None => bytes.copy_from_slice(&contents[offset..][..bytes.len()]),
+            None => {
+                let written = contents.get(offset..).unwrap_or_default();
+                let (known, rest) = bytes.split_at_mut(written.len().min(bytes.len()));
+                known.copy_from_slice(&written[..known.len()]);
+                rest.fill(self.0.blank);
+            }
         }
     }
 
@@ -49,7 +57,11 @@ impl SharedMemory {
         match self.0.file.get() {
             _ if offset.saturating_add(bytes.len()) > self.0.length => {}
             Some(file) => _ = file.write_all_at(bytes, offset as u64),
-            None => contents[offset..][..bytes.len()].copy_from_slice(bytes),
+            None => {
+                let length = contents.len().max(offset + bytes.len());
+                contents.resize(length, self.0.blank);
+                contents[offset..][..bytes.len()].copy_from_slice(bytes);
+            }
         }
     }
 
@@ -61,6 +73,10 @@ impl SharedMemory {
         }
         let file = File::from(memfd_create("achro", MFdFlags::MFD_CLOEXEC | MFdFlags::MFD_ALLOW_SEALING)?);
         file.write_all_at(&contents, 0)?;
+        let blanks = [self.0.blank; 1 << 16];
+        for offset in (contents.len()..self.0.length).step_by(blanks.len()) {
+            file.write_all_at(&blanks[..blanks.len().min(self.0.length - offset)], offset as u64)?;
+        }
         fcntl(&file, FcntlArg::F_ADD_SEALS(SealFlag::F_SEAL_GROW | SealFlag::F_SEAL_SHRINK | SealFlag::F_SEAL_SEAL))?;
         *contents = Vec::new();
         Ok(self.0.file.get_or_init(|| file))
@@ -80,4 +96,25 @@ pub struct Mapping {
     pub memory: SharedMemory,
     /// Where in it the mapping starts: a multiple of 4096.
     pub offset: usize,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_that_were_never_written_are_blank_also_in_the_file() {
+        let memory = SharedMemory::new(100_000, 7);
+        memory.write(2, &[1, 2]);
+        let ends = || {
+            [0, 99_994].map(|offset| {
+                let mut bytes = [0; 6];
+                memory.read(offset, &mut bytes);
+                bytes
+            })
+        };
+        assert_eq!(ends(), [[7, 7, 1, 2, 7, 7], [7; 6]]);
+        assert_eq!(memory.file().unwrap().metadata().unwrap().len(), 100_000);
+        assert_eq!(ends(), [[7, 7, 1, 2, 7, 7], [7; 6]]);
+    }
 }

@@ -225,7 +225,8 @@ impl EventLoop {
         while idle::is_idle(&mut self.tracer) {
             if !self.pass_on_output() {
                 self.tracer.may_hold = self.real_start.is_none();
-                if std::mem::take(&mut self.has_timed_out) {
+                // Setting the alarm is slow, and a held thread has told of its wait by an event.
+                if std::mem::take(&mut self.has_timed_out) && !self.tracer.tasks.values().all(Task::is_held) {
                     (self.quick_looks, self.patience) = (QUICK_LOOKS, QUICK_LOOK);
                 }
                 return true;
