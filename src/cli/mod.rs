@@ -111,7 +111,7 @@ pub fn run() -> ExitCode {
 
 /// The description of every command and option.
 pub fn command_line() -> clap::Command {
-    help::without_unused_options(Cli::command()).mut_subcommands(|command| command.arg_required_else_help(false))
+    help::without_unused_options(Cli::command())
 }
 
 fn parse() -> Result<Cli> {

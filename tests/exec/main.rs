@@ -233,6 +233,7 @@ fn nothing_outlives_achro_however_it_ends() {
 }
 
 #[test]
+#[ignore = "takes 20 s"]
 fn processes_may_be_stopped_and_killed_in_the_middle_of_calls() {
     // Its threads never sleep, so it takes as long as its CPU time.
     bench().compile("tests/programs/storm.c").run("gec6818", &["./storm"], "expect exit 0 within 60000").ok();

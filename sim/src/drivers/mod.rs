@@ -43,8 +43,8 @@ pub(crate) fn plug_in(mut kit: MockKit, equipment: &Equipment, has_jpeg_camera: 
 }
 
 /// The kit's course nodes, as the text of a project file.
-pub(crate) fn course_nodes(kit: &MockKit) -> &'static str {
-    if kit.kind() == BoardKind::Gec6818 { include_str!("described/course_nodes.toml") } else { "" }
+pub(crate) fn course_nodes(kit: &MockKit) -> Option<&'static str> {
+    (kit.kind() == BoardKind::Gec6818).then_some(include_str!("described/course_nodes.toml"))
 }
 
 /// The variables that lead libraries and players to the kit's devices.

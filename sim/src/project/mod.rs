@@ -93,8 +93,14 @@ impl Project {
         let kit = drivers::plug_in(kit, equipment, self.camera_format == Some("jpeg")).map_err(Failure::usage)?;
         // A course's node must not answer in place of a module that fails to make it, unless a `like` may need it.
         let has_course = !equipment.has_modules || !self.devices.is_empty();
-        let course = file::parse(if has_course { drivers::course_nodes(&kit) } else { "" }).map_err(located)?;
-        course.devices.iter().chain(&self.devices).try_fold(kit, described::add).map_err(located)
+        let course =
+            drivers::course_nodes(&kit).filter(|_| has_course).map(file::parse).transpose().map_err(located)?;
+        course
+            .iter()
+            .flat_map(|course| &course.devices)
+            .chain(&self.devices)
+            .try_fold(kit, described::add)
+            .map_err(located)
     }
 
     pub fn failure(&self, line: usize, message: &str) -> Failure {

@@ -18,6 +18,7 @@ use crate::text::{narrow, printable, shown};
 const LONGEST_MS: u32 = 3_600_000;
 
 #[derive(clap::Args)]
+#[command(arg_required_else_help = false)]
 pub struct Args {
     #[command(subcommand)]
     command: IoCommand,

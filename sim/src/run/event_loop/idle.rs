@@ -16,6 +16,7 @@ use crate::trace::wait::Purpose;
 
 /// Without the count of time slices no pass is ever sure, and this many must do.
 const MOST_PASSES: usize = 4;
+const FEW_THREADS: usize = 4;
 const MOST_DESCRIBED: usize = 8;
 
 /// If so, nothing can happen in the program until time passes or input comes.
@@ -26,7 +27,11 @@ pub fn is_idle(tracer: &mut Tracer) -> bool {
     let is_asleep = match &mut free[..] {
         [] => return tracer.backlog.is_empty(),
         [only] => only.activity() != Activity::Awake,
-        several => are_asleep(several),
+        several => {
+            // A thread that has just stopped looks asleep, and to look at hundreds takes milliseconds.
+            tracer.backlog.extend((several.len() > FEW_THREADS).then(|| ptrace::wait(false)).flatten());
+            tracer.backlog.is_empty() && are_asleep(several)
+        }
     };
     if is_asleep {
         tracer.backlog.extend(ptrace::wait(false));
