@@ -75,7 +75,8 @@ impl Server {
     /// What a page with `key` in its address would send.
     pub fn proof(&self, key: &str) -> String {
         let answer = self.body("/challenge?nonce=00");
-        format!("{:x}", Sha1::digest(format!("page {} {key}", answer.split(' ').next().unwrap())))[..32].to_owned()
+        let digest = Sha1::digest(format!("page {} {key}", answer.split(' ').next().unwrap()));
+        digest[..16].iter().map(|byte| format!("{byte:02x}")).collect::<String>()
     }
 
     pub fn with_proof(&self, path: &str) -> String {

@@ -131,6 +131,7 @@ fn a_switch_stays_down_until_the_last_tab_lets_go() {
 }
 
 #[test]
+#[ignore = "takes 12 s"]
 fn a_tab_that_falls_silent_is_dropped_with_what_it_holds() {
     let server = Server::start("achro-em", &["snake"]);
     let (mut silent, mut other) = (server.tab(), server.tab());

@@ -1,6 +1,7 @@
 //! `achro deal` and `achro solve`, driven as a script drives them.
 
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::FileExt;
 use std::process::{Command, Stdio};
 
 use achro::internals::Random;
@@ -13,7 +14,9 @@ const ACHRO: &str = env!("CARGO_BIN_EXE_achro");
 
 /// The exit status, standard output and standard error.
 fn achro(arguments: &str, input: impl Into<Vec<u8>>) -> (i32, String, String) {
-    let output = assert_cmd::Command::new(ACHRO).args(arguments.split(' ')).write_stdin(input).output().unwrap();
+    let file = tempfile::tempfile().unwrap();
+    file.write_all_at(&input.into(), 0).unwrap();
+    let output = Command::new(ACHRO).args(arguments.split(' ')).stdin(file).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }

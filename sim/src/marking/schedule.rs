@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::child::{self, Finished};
 use super::intake::{Clues, find_project, readable};
 use super::request::Request;
-use super::shortage::no_space;
+use super::shortage::{no_space, of_quota};
 use super::suite::{ScriptFile, Submission, Suite};
 use crate::files::scratch::Scratch;
 use crate::job::{Job, TestStep};
@@ -143,6 +143,7 @@ impl Scheduler<'_> {
         if let Some(Problem { blame, message }) = outcome.problem {
             // Without its output, the failure still has its message.
             let _ = fs::create_dir_all(&submission.work).and_then(|()| fs::write(submission.build_output(), output));
+            let shortage = shortage.or_else(|| of_quota(scratch.path()));
             return Err(shortage.unwrap_or(Failure::runtime(message).blaming(blame)));
         }
         let job = self.job_in(copy.as_ref().unwrap_or(&job.project), submission)?;
@@ -188,7 +189,9 @@ impl Scheduler<'_> {
 
         let verdict = |check| results::read::<CheckResult>(&folder.result(check)).ok().map(|result| result.verdict);
         let verdicts: Vec<_> = (0..script.checks.len()).map(verdict).collect();
-        if let Some(shortage) = shortage.filter(|_| verdicts.iter().any(|verdict| verdict != &Some(Verdict::Passed))) {
+        if verdicts.iter().any(|verdict| verdict != &Some(Verdict::Passed))
+            && let Some(shortage) = shortage.or_else(|| of_quota(temporary))
+        {
             return Err(shortage);
         }
         let is_refused = verdicts[0].is_none() && !self.suite.is_class;

@@ -1,11 +1,13 @@
 //! Signs that the computer, and not the program, has made a job fail.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
 use achro_support::failure::{Blame, Failure};
 use achro_support::shown;
+use nix::fcntl::{FallocateFlags, fallocate};
 use nix::sys::statvfs::statvfs;
 use nix::unistd::Pid;
 
@@ -30,6 +32,13 @@ pub fn of_space(folder: &Path) -> Option<Failure> {
         return Some(no_space(format_args!("only {free_mib} MiB are free")));
     }
     (disk.files() > 0 && disk.files_available() < LEAST_FREE_FILES).then(|| no_space("it has too many files"))
+}
+
+/// For a job that has failed: a failure if the user's quota is nearly used up. The disk's figures do not show that.
+pub fn of_quota(folder: &Path) -> Option<Failure> {
+    let reserve = |file| Ok(fallocate(file, FallocateFlags::empty(), 0, (LEAST_FREE_MIB << 20) as libc::off_t)?);
+    let refusal = tempfile::tempfile_in(folder).and_then(reserve).err()?;
+    (refusal.kind() == ErrorKind::QuotaExceeded).then(|| no_space("your disk quota is nearly used up"))
 }
 
 /// For a job that has used up its time: a failure if it got under half of a core, while others wanted them all.

@@ -139,6 +139,20 @@ fn a_full_disk_costs_no_points() {
 }
 
 #[test]
+fn a_used_up_quota_costs_no_points() {
+    let course = Course::new("expect led 01");
+    course.submit("right", LIGHT).submit("failed", "read go");
+    // A real quota needs root and a file system of its own.
+    course.write("quota.c", "#include <errno.h>\nint fallocate(void) { errno = EDQUOT; return -1; }\n");
+    course.shell("cc -w -shared -fPIC quota.c -o quota.so");
+    let mut command = course.command(&["--no-sandbox", "--each", "right", "failed"]);
+    command.env("LD_PRELOAD", course.path("quota.so")).output().unwrap();
+    let marks = course.marks();
+    assert_eq!(marks[0], "right,1,1,1,");
+    assert_has(&marks[1], &["failed,,1,,", "disk quota", "TMPDIR"]);
+}
+
+#[test]
 fn a_script_that_virtual_time_cannot_finish_in_time_costs_no_points() {
     let course = Course::new("expect never exit for 86400000");
     course.write("achro.toml", "kit = 'achro-em'\ncommand = ['sh', '-c', 'while :; do :; done']\ntests = 'checks'");

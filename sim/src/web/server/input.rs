@@ -177,12 +177,13 @@ mod tests {
     use crate::timeline::Timeline;
 
     fn message() -> impl Strategy<Value = String> {
-        prop_oneof![
+        let patterns = [
             r#"\{"(hold|release|latch)":"(-?[0-9]{1,2}|1|2)"\}"#,
             r#"\{"(down|move|right_click)":\[-?[1-9][0-9]{0,10},-?[1-9][0-9]{0,3}\]\}"#,
             r#"\{"lever":\["(dip|led)",[0-9]{1,2},(true|false)\]\}|\{"pause":(true|false)\}|"up"|\{"key":".{0,3}"\}"#,
             ".{0,20}",
-        ]
+        ];
+        prop::strategy::Union::new(patterns.map(|pattern| prop::string::string_regex(pattern).unwrap()))
     }
 
     proptest! {
