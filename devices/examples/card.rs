@@ -26,6 +26,9 @@ fn opens_only_for_the_right_card() {
     kit.hold_card(0x1234);
     program.wait(Duration::from_millis(300));
     assert!(kit.buzzer() && kit.leds() == 0);
+    kit.remove_card();
+    program.wait(Duration::from_secs(1));
+    assert!(!kit.buzzer());
     kit.hold_card(KEY);
     program.wait(Duration::from_secs(1));
     assert_eq!(kit.leds(), 0xF0);

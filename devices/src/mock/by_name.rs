@@ -1,7 +1,7 @@
 //! The person at the kit, with a method for each device that the library has an adapter for.
 
 use super::driver::{Input, Reading};
-use super::models::{Console, Framebuffer, Touch};
+use super::models::Framebuffer;
 use super::planning::PRESS;
 use super::{MockKit, Traffic};
 use crate::draw::{Picture, Point, Size};
@@ -61,12 +61,6 @@ impl MockKit {
         self.lift();
     }
 
-    /// Queues input events, each a type, a code and a value, just as given.
-    pub fn send_touch_events(&self, events: &[(u16, u16, i32)]) {
-        let now = self.now();
-        self.driver(|touch: &mut Touch| touch.queues.deliver(now, events));
-    }
-
     /// Makes a device answer with errors. For the touch panel, this unplugs it.
     pub fn fail(&self, device: Device) {
         self.set_failing(device.name(), true);
@@ -118,16 +112,6 @@ impl MockKit {
     /// What the screen shows. It starts grey, so that unpainted areas stand out.
     pub fn screen(&self) -> Picture {
         self.display().unwrap_or_else(|| Framebuffer::simple(Size::new(1, 1)).visible()).picture()
-    }
-
-    /// The line of video memory at the top of the screen.
-    pub fn pan_offset(&self) -> usize {
-        self.kernel().with_driver(|screen: &mut Framebuffer| screen.top_line()).unwrap_or(0)
-    }
-
-    /// Whether the text console has been told not to draw.
-    pub fn console_hidden(&self) -> bool {
-        self.kernel().with_driver(|console: &mut Console| console.is_hidden).unwrap_or(false)
     }
 
     /// How many bytes have gone to and from a device.

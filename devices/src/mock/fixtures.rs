@@ -1,9 +1,9 @@
-//! Odd kits on which achro's own tests try the adapters. No other build has them.
+//! Odd kits and inputs with which achro's own tests try the adapters. No other build has them.
 
 use std::time::Duration;
 
 use super::MockKit;
-use super::models::{Framebuffer, Interfaces, Keys, Touch};
+use super::models::{Console, Framebuffer, Interfaces, Keys, Touch};
 use crate::Device;
 
 #[doc(hidden)]
@@ -59,5 +59,26 @@ impl MockKit {
     /// With the screen left on another page by an earlier program. Choose this after the other screen variants.
     pub fn with_pan_offset(self, line: usize) -> Self {
         self.with_changed(|screen: &mut Framebuffer| drop(screen.pan(line)))
+    }
+
+    /// With a kernel log that has moved on, so that it no longer shows whether the bus is dead.
+    pub fn with_full_kernel_log(self) -> Self {
+        self.with(|kernel| kernel.modules.has_full_log = true)
+    }
+
+    /// Queues input events, each a type, a code and a value, just as given.
+    pub fn send_touch_events(&self, events: &[(u16, u16, i32)]) {
+        let now = self.now();
+        self.driver(|touch: &mut Touch| touch.queues.deliver(now, events));
+    }
+
+    /// The line of video memory at the top of the screen.
+    pub fn pan_offset(&self) -> usize {
+        self.kernel().with_driver(|screen: &mut Framebuffer| screen.top_line()).unwrap_or(0)
+    }
+
+    /// Whether the text console has been told not to draw.
+    pub fn console_hidden(&self) -> bool {
+        self.kernel().with_driver(|console: &mut Console| console.is_hidden).unwrap_or(false)
     }
 }

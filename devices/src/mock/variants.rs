@@ -89,11 +89,6 @@ impl MockKit {
         self.with(|kernel| kernel.modules.lacks_pins = true)
     }
 
-    /// With a kernel log that has moved on, so that it no longer shows whether the bus is dead.
-    pub fn with_full_kernel_log(self) -> Self {
-        self.with(|kernel| kernel.modules.has_full_log = true)
-    }
-
     /// With one course's rebuilt driver for the push switches, which also takes a read of 13 bytes and fills them all.
     #[doc(hidden)]
     pub fn with_rebuilt_switch_driver(self) -> Self {

@@ -70,6 +70,19 @@ fn a_sound_plays_while_the_program_goes_on_and_ends_with_stop_or_drop() {
     assert_eq!(heard, [(ms(0), ms(2000), 440), (ms(5000), ms(1000), 1000), (ms(7000), ms(500), 200)]);
 }
 
+#[test]
+fn samples_play_at_their_rate_and_a_rate_that_no_card_has_is_refused() {
+    let kit = MockKit::gec6818();
+    let mut board = board(&kit);
+    let mut speaker = board.speaker().unwrap();
+    let square = (0..4000).map(|index| if index % 16 < 8 { 8000 } else { -8000 });
+    speaker.play(Sound::from_samples(8000, 1, square).unwrap()).unwrap();
+    board.sleep(ms(1000));
+    let heard: Vec<_> = kit.sounds().iter().map(|sound| (sound.length, sound.hertz)).collect();
+    assert_eq!(heard, [(ms(500), 500)]);
+    assert!(Sound::from_samples(100, 1, [0]).unwrap_err().to_string().contains("100"));
+}
+
 /// Half a second of a square wave of 500 Hz, at half the full level.
 fn wav(sample_rate: u32, channels: u16, bits_per_sample: u16, sample_format: SampleFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());

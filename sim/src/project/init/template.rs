@@ -45,10 +45,11 @@ pub fn files(template: &str, kit: &str, folder_name: &str) -> Result<BTreeMap<Pa
     Ok(files)
 }
 
-/// The clone that this program was built from, or else the one that the guide tells a user to make.
+/// The copy in this program's package, the clone that it was built from, or else one that the user has made.
 fn achros_source() -> Result<PathBuf> {
+    let packaged = std::env::current_exe().ok().and_then(|it| Some(it.parent()?.parent()?.join("share/achro/rust")));
     let own = Path::new(env!("CARGO_MANIFEST_DIR")).parent().map(Path::to_owned);
-    let mut places = own.into_iter().chain(home_folder().map(|home| home.join("achro")));
+    let mut places = packaged.into_iter().chain(own).chain(home_folder().map(|home| home.join("achro")));
     places.find(|place| place.join("devices/Cargo.toml").is_file()).ok_or_else(|| {
         Failure::runtime("a Rust project needs achro's library. Clone achro's repository to ~/achro, and try again.")
     })
