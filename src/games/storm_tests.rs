@@ -168,6 +168,7 @@ fn minesweeper(variant: usize, against_solver: bool) -> Request<'static> {
 
 /// Runs the arcade again and again until the events are spent, and gives the views that were seen.
 fn run_storm(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
+    const RUNS_A_FOLDER: u64 = 40;
     let storm = Arc::new(Mutex::new(Storm {
         random: Random::new(seed),
         events_left: events,
@@ -198,7 +199,11 @@ fn run_storm(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
         let config =
             Config { games: games::ALL, language: Language::ALL[(seed + run) as usize % 3], ..Config::default() };
         let request = (run % 2 == 1).then(|| minesweeper(run as usize / 2 % 2, run % 3 == 0));
-        let played = arcade::run(&mut session, &config, Store::open(Some(data.path().into())), request);
+        // No played game is dropped, so in one folder a long storm would spend its time on thousands of saves.
+        let folder = data.path().join((run / RUNS_A_FOLDER).to_string());
+        let played = arcade::run(&mut session, &config, Store::open(Some(folder.clone())), request);
+        let names: Vec<_> = std::fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().file_name()).collect();
+        assert!(!format!("{names:?}").contains("damaged"), "a game could not read its own save: {names:?}");
         assert_eq!(kit.faults(), []);
         if !storm.lock().unwrap().broke_essential {
             assert_eq!(played, Ok(()));
@@ -206,8 +211,6 @@ fn run_storm(kit: MockKit, seed: u64, events: u64) -> BTreeSet<String> {
             assert!(kit.kind() == BoardKind::AchroEm || kit.screen().pixel(Point::new(400, 240)) == Some(Color::BLACK));
         }
     }
-    let names: Vec<_> = std::fs::read_dir(data.path()).unwrap().map(|entry| entry.unwrap().file_name()).collect();
-    assert!(!format!("{names:?}").contains("damaged"), "a game could not read its own save: {names:?}");
     std::mem::take(&mut storm.lock().unwrap().seen)
 }
 
