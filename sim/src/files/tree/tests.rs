@@ -16,7 +16,8 @@ fn place(tree: &Tree, folder: impl AsRef<Path>, path: &str) -> Place {
 
 #[test]
 fn every_spelling_leads_to_the_node() {
-    let (tree, links) = (tree(), tempfile::tempdir().unwrap());
+    // Not in TMPDIR, which may be /dev/shm: each run has its own.
+    let (tree, links) = (tree(), tempfile::tempdir_in("/tmp").unwrap());
     symlink("/dev/input", links.path().join("in")).unwrap();
     let in_stand_in = tree.stand_in("/dev/input".as_ref()).unwrap();
     for (folder, path) in [
